@@ -1,0 +1,1 @@
+"""The `brierpatch` command. Each verb imports its heavy parts only when it runs."""

@@ -1,0 +1,10 @@
+"""The list of verbs."""
+
+import typer
+
+app = typer.Typer(
+    help="A forecasting tournament that lives in Discord.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)

@@ -1,0 +1,1 @@
+"""The pure library: records, parsing, scoring, incentives, sheets and reports."""

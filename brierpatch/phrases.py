@@ -1,0 +1,31 @@
+"""Small pieces of English that Discord, the command line and the report page share."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`counted(1200, "forecast")` is "1,200 forecasts"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(probability: float) -> str:
+    """0.7 is "70%" and 0.125 is "12.5%"."""
+    return f"{round(100 * probability, 2):g}%"
+
+
+def ordinal(number: int) -> str:
+    """1 is "1st" and 12 is "12th"."""
+    suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{suffix}"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """["a", "b", "c"] is "a, b and c"."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def shortened(text: str, limit: int) -> str:
+    """The text in at most `limit` characters, ending in an ellipsis if it was cut."""
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

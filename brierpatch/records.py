@@ -1,0 +1,106 @@
+"""What a contest is made of, whether it came from a file or from the ledger.
+
+Times are seconds since 1970 in UTC. Members are small whole numbers from 0, so that they can index
+arrays; `Contest.names` says who they are.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+YES_NO = ("Yes", "No")
+YES, NO = 0, 1
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A question with two or more exclusive options. `outcome` indexes `options`."""
+
+    number: int
+    title: str
+    options: tuple[str, ...] = YES_NO
+    outcome: int | None = None
+    annulled: bool = False
+    weight: float = 1.0
+    tags: tuple[str, ...] = ()
+    opens_at: float | None = None
+    closes_at: float | None = None
+    locked_at: float | None = None
+    known_at: float | None = None
+
+    @property
+    def is_yes_no(self) -> bool:
+        """Whether a forecast is a single chance of yes."""
+        return self.options == YES_NO
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it is neither resolved nor annulled."""
+        return self.outcome is None and not self.annulled
+
+    @property
+    def cut(self) -> float:
+        """Forecasts count if made before this: the deadline, an early lock or a known outcome."""
+        times = (self.closes_at, self.locked_at, self.known_at)
+        return min((time for time in times if time is not None), default=math.inf)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Forecasts:
+    """Every entry on one question, oldest first, one row each.
+
+    `probabilities` has a column per option, and a row of NaN is a withdrawal. `times` is NaN where
+    a file gave none; such an entry is never late.
+    """
+
+    members: Ints
+    times: Floats
+    probabilities: Floats
+
+    @classmethod
+    def from_rows(
+        cls, rows: Iterable[tuple[int, float | None, Sequence[float] | None]], options: int = 2
+    ) -> Self:
+        """Build from `(member, time, probabilities)` rows; `None` probabilities withdraw."""
+        entries = list(rows)
+        withdrawal = [math.nan] * options
+        return cls(
+            np.array([member for member, _, _ in entries], dtype=np.intp),
+            np.array([time for _, time, _ in entries], dtype=float),
+            np.array(
+                [withdrawal if values is None else values for _, _, values in entries], dtype=float
+            ).reshape(-1, options),
+        )
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __getitem__(self, rows: Bools | Ints) -> "Forecasts":
+        return Forecasts(self.members[rows], self.times[rows], self.probabilities[rows])
+
+    @property
+    def is_forecast(self) -> Bools:
+        """Which rows are forecasts rather than withdrawals."""
+        return ~np.isnan(self.probabilities[:, 0])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contest:
+    """Questions, the entries on each (by question number), and the people who made them.
+
+    A voided member's forecasts count for nothing. An unranked member's count toward the field.
+    """
+
+    questions: Sequence[Question]
+    forecasts: Mapping[int, Forecasts]
+    names: Mapping[int, str]
+    voided: frozenset[int] = field(default_factory=frozenset)
+    unranked: frozenset[int] = field(default_factory=frozenset)

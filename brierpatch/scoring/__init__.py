@@ -1,0 +1,1 @@
+"""From forecasts to standings: one forecast, one question, then the whole board."""

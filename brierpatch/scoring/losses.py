@@ -1,0 +1,35 @@
+"""The two scoring rules. Results have one row per rule, in the order of `Score`."""
+
+import math
+
+import numpy as np
+
+from brierpatch.records import Floats
+
+LOWEST, HIGHEST = 0.001, 0.999
+POINTS_PER_BRIER = 400
+_ROUNDING = 1e-12
+
+
+def losses(probabilities: Floats, outcome: int) -> Floats:
+    """The Brier and log loss of each forecast (a row of `probabilities`). Lower is better.
+
+    Brier is ½ Σ (p − y)², from 0 to 1. Log is −ln p(what happened), with p clipped to 0.1%–99.9%,
+    from 0.001 to 6.908. 75% on a yes/no question that happens scores 0.0625 and 0.288.
+    """
+    errors = probabilities.copy()
+    errors[:, outcome] -= 1
+    result = np.empty((2, len(errors)))
+    result[0] = 0.5 * np.einsum("ij,ij->i", errors, errors)
+    result[1] = -np.log(np.minimum(np.maximum(probabilities[:, outcome], LOWEST), HIGHEST))
+    return result
+
+
+def coin_losses(options: int) -> Floats:
+    """The Brier and log loss of an even spread: 0.25 and 0.693 for yes/no."""
+    return np.array([0.5 * (1 - 1 / options), math.log(options)])
+
+
+def count_clipped(probabilities: Floats, outcome: int) -> int:
+    """How many of these forecasts the log score clips, at either end."""
+    return int(np.count_nonzero(abs(probabilities[:, outcome] - 0.5) > HIGHEST - 0.5 + _ROUNDING))

@@ -1,0 +1,77 @@
+"""Scoring one question. A board is a sum of these, so a new result costs one question's work."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.records import Floats, Forecasts, Ints, Question
+from brierpatch.rules import Basis, Coverage, Rules
+from brierpatch.scoring.counting import before_cut, reports
+from brierpatch.scoring.losses import POINTS_PER_BRIER, coin_losses, count_clipped, losses
+from brierpatch.scoring.over_time import time_averaged
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class QuestionScore:
+    """What one question adds to a board.
+
+    `members` is sorted; `reports` has a row for each, and `losses` a column for each and a row per
+    rule. `skip` is what everybody else takes, per rule. Only `points` has the weight in it. Without
+    an outcome there are members and reports, and every loss is NaN.
+    """
+
+    question: Question
+    members: Ints
+    reports: Floats
+    losses: Floats
+    skip: Floats
+    points: Floats
+    late: int = 0
+    clipped: int = 0
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether it is resolved and somebody has a loss on it."""
+        resolved = self.question.outcome is not None and not self.question.annulled
+        return resolved and len(self.members) > 0
+
+    def position(self, member: int) -> int | None:
+        """Where `member` stands in these arrays, or None if they have no answer here."""
+        index = int(self.members.searchsorted(member))
+        return index if index < len(self.members) and self.members[index] == member else None
+
+
+def score_question(
+    question: Question,
+    forecasts: Forecasts | None,
+    rules: Rules,
+    voided: frozenset[int] = frozenset(),
+) -> QuestionScore:
+    """Score one question's entries under the rules' basis and coverage."""
+    if forecasts is None:
+        forecasts = Forecasts.from_rows([], len(question.options))
+    counted, late = before_cut(question, forecasts, voided)
+    chosen = reports(counted, rules.basis)
+    outcome = question.outcome
+    if outcome is None or question.annulled or not len(chosen):
+        unknown = np.broadcast_to(np.nan, (2, len(chosen)))
+        skip = np.full(2, np.nan)
+        return QuestionScore(
+            question, chosen.members, chosen.probabilities, unknown, skip, unknown[0], late
+        )
+
+    fill_with_coin = rules.coverage is Coverage.COIN
+    if rules.basis is Basis.TIME:
+        own, skip, edge = time_averaged(question, outcome, counted, fill_with_coin=fill_with_coin)
+        clipped = count_clipped(counted.probabilities, outcome)
+    else:
+        own = losses(chosen.probabilities, outcome)
+        coin = coin_losses(len(question.options))
+        # One person is no field.
+        skip = coin if fill_with_coin or len(chosen) < 2 else own.sum(axis=1) / len(chosen)
+        edge = coin[0] - own[0]
+        clipped = count_clipped(chosen.probabilities, outcome)
+    points = POINTS_PER_BRIER * question.weight * edge
+    return QuestionScore(
+        question, chosen.members, chosen.probabilities, own, skip, points, late, clipped
+    )

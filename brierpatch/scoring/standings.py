@@ -1,0 +1,210 @@
+"""The board: everyone on the same questions and the same denominator."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.records import Bools, Contest, Floats, Ints
+from brierpatch.rules import Coverage, Rules, Score
+from brierpatch.scoring.question import QuestionScore, score_question
+
+TIE = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionCounts:
+    """Where a tournament's questions stand. Unanswered ones are resolved, with no loss on them."""
+
+    scored: int
+    pending: int
+    annulled: int
+    unanswered: int
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One member's line. Provisional and unranked members have no ranks."""
+
+    member: int
+    answered: int
+    brier: float | None
+    brier_rank: int | None
+    log: float | None
+    log_rank: int | None
+    points: float
+
+    def score(self, rule: Score) -> float | None:
+        """The member's mean loss under `rule`."""
+        return self.brier if rule is Score.BRIER else self.log
+
+    def rank(self, rule: Score) -> int | None:
+        """The member's place under `rule`."""
+        return self.brier_rank if rule is Score.BRIER else self.log_rank
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """Everyone with an answer on a scored question, sorted by member.
+
+    `scores` and `ranks` have a row per rule. No score is NaN and no rank is 0.
+    """
+
+    members: Ints
+    answered: Ints
+    scores: Floats
+    ranks: Ints
+    points: Floats
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    @property
+    def ranked(self) -> int:
+        """How many members have a place."""
+        return int(np.count_nonzero(self.ranks[0]))
+
+    def order(self, rule: Score) -> Ints:
+        """Positions in the arrays, best first, with members who have no rank at the end."""
+        ranks = self.ranks[rule.row]
+        return np.lexsort((np.where(ranks > 0, ranks, self.scores[rule.row]), ranks == 0))
+
+    def rows(self, rule: Score, start: int = 0, stop: int | None = None) -> list[Row]:
+        """A stretch of the board, best first."""
+        return [self._row_at(index) for index in self.order(rule)[start:stop]]
+
+    def row(self, member: int) -> Row | None:
+        """One member's line, if they are on the board."""
+        index = int(self.members.searchsorted(member))
+        found = index < len(self.members) and self.members[index] == member
+        return self._row_at(index) if found else None
+
+    def _row_at(self, index: int) -> Row:
+        brier, log = (None if score != score else score for score in self.scores[:, index].tolist())
+        brier_rank, log_rank = (rank or None for rank in self.ranks[:, index].tolist())
+        member, answered = int(self.members[index]), int(self.answered[index])
+        return Row(member, answered, brier, brier_rank, log, log_rank, float(self.points[index]))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Standings:
+    """Both boards, with all that is needed to state their convention and to trace a score.
+
+    `questions` is every question given, `scored` those that count, and `on_board` those behind the
+    scores: all of `scored`, except under `common` coverage.
+    """
+
+    rules: Rules
+    table: Table
+    questions: Sequence[QuestionScore]
+    scored: Sequence[QuestionScore]
+    on_board: Sequence[QuestionScore]
+    counts: QuestionCounts
+    unranked: frozenset[int]
+
+    @property
+    def denominator(self) -> int:
+        """The number of questions on the board."""
+        return len(self.on_board)
+
+    @property
+    def total_weight(self) -> float:
+        """What each member's weighted losses are divided by."""
+        return sum(score.question.weight for score in self.on_board)
+
+    @property
+    def answers_needed(self) -> int:
+        """How many scored questions a member must have answered to be ranked."""
+        return self.rules.answers_needed(len(self.scored))
+
+    @property
+    def late(self) -> int:
+        """How many forecasts came after their question's cut."""
+        return sum(score.late for score in self.questions)
+
+    @property
+    def clipped(self) -> int:
+        """How many scored forecasts the log score clips."""
+        return sum(score.clipped for score in self.scored)
+
+
+def score_contest(contest: Contest, rules: Rules | None = None) -> Standings:
+    """Score a whole contest, by default on final forecasts with `field` coverage."""
+    rules = rules or Rules()
+    scores = [
+        score_question(question, contest.forecasts.get(question.number), rules, contest.voided)
+        for question in contest.questions
+    ]
+    return combine(scores, rules, contest.unranked)
+
+
+def combine(
+    questions: Iterable[QuestionScore], rules: Rules, unranked: frozenset[int] = frozenset()
+) -> Standings:
+    """Sum questions that were scored under `rules` into a board. No dense table is built."""
+    questions = tuple(questions)
+    scored = tuple(score for score in questions if score.is_scored)
+    size = max((int(score.members[-1]) + 1 for score in scored), default=0)
+    answered, points, scores = _sum_by_member(scored, size)
+    is_ranked = answered >= max(1, rules.answers_needed(len(scored)))
+    is_ranked[[member for member in unranked if member < size]] = False
+
+    on_board = scored
+    if rules.coverage is Coverage.COMMON:
+        everyone = np.count_nonzero(is_ranked)
+        on_board = tuple(
+            score for score in scored if np.count_nonzero(is_ranked[score.members]) == everyone > 0
+        )
+        is_ranked &= bool(on_board)
+        scores = np.where(is_ranked, _sum_by_member(on_board, size)[2], np.nan)
+
+    members = answered.nonzero()[0]
+    scores = scores[:, members]
+    ranks = np.array([shared_ranks(row, is_ranked[members]) for row in scores])
+    pending = sum(score.question.is_pending for score in questions)
+    annulled = sum(score.question.annulled for score in questions)
+    unanswered = len(questions) - len(scored) - pending - annulled
+    return Standings(
+        rules,
+        Table(members, answered[members], scores, ranks, points[members]),
+        questions,
+        scored,
+        on_board,
+        QuestionCounts(len(scored), pending, annulled, unanswered),
+        unranked,
+    )
+
+
+def shared_ranks(scores: Floats, is_ranked: Bools) -> Ints:
+    """Places for the ranked, lowest score first, and 0 for the rest. Ties share: 1, 1, 3."""
+    order = is_ranked.nonzero()[0]
+    order = order[scores[order].argsort()]
+    starts_a_place = np.diff(scores[order], prepend=-np.inf) > TIE
+    ranks = np.zeros(len(scores), dtype=np.intp)
+    ranks[order] = np.maximum.accumulate(np.arange(1, len(order) + 1) * starts_a_place)
+    return ranks
+
+
+def _sum_by_member(scored: Sequence[QuestionScore], size: int) -> tuple[Ints, Floats, Floats]:
+    """Each member's answer count, points and mean losses.
+
+    Everyone starts from the loss of skipping everything, and each answer adds its difference from
+    the skip, so the work is in step with the answers.
+    """
+    if not scored:
+        return np.zeros(size, dtype=np.intp), np.zeros(size), np.full((2, size), np.nan)
+    members = np.concatenate([score.members for score in scored])
+    lengths = [len(score.members) for score in scored]
+    weights = np.array([score.question.weight for score in scored])
+    skips = np.array([score.skip for score in scored]).T
+    differences = np.concatenate([score.losses for score in scored], axis=1)
+    differences -= skips.repeat(lengths, axis=1)
+    if (weights != 1).any():
+        differences *= weights.repeat(lengths)
+    totals = np.array([np.bincount(members, row, size) for row in differences])
+    points = np.concatenate([score.points for score in scored])
+    return (
+        np.bincount(members, minlength=size),
+        np.bincount(members, points, size).astype(float),
+        np.maximum(totals + (skips @ weights)[:, None], 0) / weights.sum(),
+    )

@@ -1,0 +1,1 @@
+"""What Discord shows and hears: commands, buttons, forms and message layouts."""
