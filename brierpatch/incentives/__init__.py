@@ -1,0 +1,1 @@
+"""Where playing for rank pays more than honesty, measured on the tournament at hand."""

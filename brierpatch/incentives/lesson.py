@@ -1,0 +1,105 @@
+"""Why honesty scores best, in a member's own numbers, and two rules where it does not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.errors import Refusal
+from brierpatch.phrases import percent
+from brierpatch.records import NO, YES, Floats
+from brierpatch.rules import Score
+from brierpatch.scoring.losses import HIGHEST, LOWEST, losses
+
+_REPORTS = np.linspace(0, 1, 201)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Curve:
+    """What one rule gives on average, for every chance of yes that a believer might enter.
+
+    `expected` has a value for each of `reports` (0 to 1). `best_report` is where it is best.
+    """
+
+    name: str
+    lower_is_better: bool
+    reports: Floats
+    expected: Floats
+    at_belief: float
+    at_report: float
+    best_report: float
+    at_best: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lesson:
+    """Believing `belief` and entering `report`, under the two real rules and two that fail."""
+
+    belief: float
+    report: float
+    brier: Curve
+    log: Curve
+    paid_on_yes: Curve
+    doubled_on_yes: Curve
+
+    @property
+    def sentences(self) -> list[str]:
+        """What honesty and the report each score on average."""
+        belief, report = percent(self.belief), percent(self.report)
+        honest = (
+            f"Believe {belief} and say {belief}: on average you score {self.brier.at_belief:.4f} "
+            f"in Brier and {self.log.at_belief:.4f} in log. Lower is better."
+        )
+        if self.report == self.belief:
+            return [honest, "Any other number scores worse on average, on both."]
+        return [
+            honest,
+            f"Say {report} instead: on average {self.brier.at_report:.4f} in Brier and "
+            f"{self.log.at_report:.4f} in log.",
+            "On both, no number beats saying what you believe.",
+        ]
+
+    @property
+    def tempting_rules(self) -> list[str]:
+        """Two rules that sound fair, and what each would make this believer say."""
+        belief, doubled = percent(self.belief), self.doubled_on_yes
+        return [
+            "Suppose you were paid your number whenever the answer is yes. Then 100% would be best "
+            f"whatever you believe: {self.paid_on_yes.at_best:.4f} on average, against "
+            f"{self.paid_on_yes.at_belief:.4f} for an honest {belief}.",
+            f"Suppose misses counted double when the answer is yes. Believing {belief}, you would "
+            f"do best to say {percent(doubled.best_report)}: a loss of {doubled.at_best:.4f} on "
+            f"average, against {doubled.at_belief:.4f} for honesty.",
+        ]
+
+
+def lesson(belief: float = 0.75, report: float | None = None) -> Lesson:
+    """The lesson for one belief. Without a report it shows the usual temptation, certainty."""
+    if report is None:
+        report = 1.0 if belief >= 0.5 else 0.0
+    if not (0 <= belief <= 1 and 0 <= report <= 1):
+        raise Refusal("A belief and a report are each a chance from 0% to 100%.")
+
+    def curve(
+        name: str, expected: Callable[[Floats], Floats], best: float, lower_is_better: bool = True
+    ) -> Curve:
+        at_belief, at_report, at_best = expected(np.array([belief, report, best])).tolist()
+        values = expected(_REPORTS)
+        return Curve(name, lower_is_better, _REPORTS, values, at_belief, at_report, best, at_best)
+
+    def mean_loss(rule: Score, weight_on_yes: float = 1) -> Callable[[Floats], Floats]:
+        def expected(reports: Floats) -> Floats:
+            rows = np.column_stack([reports, 1 - reports])
+            on_yes, on_no = losses(rows, YES)[rule.row], losses(rows, NO)[rule.row]
+            return np.asarray(weight_on_yes * belief * on_yes + (1 - belief) * on_no)
+
+        return expected
+
+    return Lesson(
+        belief,
+        report,
+        curve("Brier", mean_loss(Score.BRIER), belief),
+        curve("Log", mean_loss(Score.LOG), min(max(belief, LOWEST), HIGHEST)),
+        curve("Paid only on yes", lambda reports: belief * reports, 1.0, lower_is_better=False),
+        curve("Double loss on yes", mean_loss(Score.BRIER, 2), 2 * belief / (1 + belief)),
+    )
