@@ -1,0 +1,1 @@
+"""What the standings say beyond the board: checks, luck, profiles and calibration."""

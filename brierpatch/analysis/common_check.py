@@ -1,0 +1,89 @@
+"""The common check: do the leaders keep their order on the questions all of them answered?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.analysis.lineup import Lineup, leading
+from brierpatch.phrases import counted, listed
+from brierpatch.rules import Score
+from brierpatch.scoring.standings import Standings, shared_ranks
+
+TOP = 5
+
+
+@dataclass(frozen=True, slots=True)
+class CommonRow:
+    """A leader's score and rank on the shared questions, beside their rank on the board."""
+
+    member: int
+    score: float
+    rank: int
+    board_rank: int
+
+
+@dataclass(frozen=True, slots=True)
+class CommonCheck:
+    """The board's top `compared` members on the `questions` that all of them answered.
+
+    `rows` is best first, and empty if there is no shared question or nobody to compare with.
+    `difference` is how much more the board's leader lost on those questions than `leader` did; it
+    and its paired `standard_error` are 0 unless `has_other_leader`.
+    """
+
+    compared: int
+    questions: int = 0
+    rows: tuple[CommonRow, ...] = ()
+    difference: float = 0.0
+    standard_error: float = 0.0
+
+    @property
+    def leader(self) -> int | None:
+        """Who is first on the shared questions."""
+        return self.rows[0].member if self.rows else None
+
+    @property
+    def board_leader(self) -> int | None:
+        """Who is first on the board; of several, the best on the shared questions."""
+        return next((row.member for row in self.rows if row.board_rank == 1), None)
+
+    @property
+    def has_other_leader(self) -> bool:
+        """Whether the board's leader is beaten on the shared questions."""
+        return self.leader != self.board_leader
+
+    def sentence(self, names: Mapping[int, str]) -> str:
+        """The finding in plain words."""
+        if self.compared < 2:
+            return "Fewer than two members are ranked, so there is nobody to compare."
+        if not self.rows:
+            return f"No question was answered by all of the top {self.compared}."
+        first = [names[row.member] for row in self.rows if row.rank == 1]
+        verb = "comes first instead" if self.has_other_leader else "still comes first"
+        return (
+            f"On the {counted(self.questions, 'question')} that all of the top {self.compared} "
+            f"answered, {listed(first)} {'share first place' if len(first) > 1 else verb}."
+        )
+
+
+def common_check(standings: Standings, rule: Score | None = None) -> CommonCheck:
+    """Re-rank the top five on the questions all five answered, by default on the official score."""
+    rule, table = rule or standings.rules.score, standings.table
+    top = leading(table, rule, TOP)
+    if len(top) < 2:
+        return CommonCheck(len(top))
+    members, board_ranks = table.members[top], table.ranks[rule.row, top]
+    shared = Lineup.of(standings.scored, members).shared()
+    if not len(shared):
+        return CommonCheck(len(top))
+    scores = shared.means()[rule.row]
+    ranks = shared_ranks(scores, np.ones(len(top), dtype=bool))
+    order = ranks.argsort(kind="stable").tolist()
+    rows = tuple(
+        CommonRow(int(members[at]), float(scores[at]), int(ranks[at]), int(board_ranks[at]))
+        for at in order
+    )
+    board_leader = next(at for at in order if board_ranks[at] == 1)
+    gap = (0.0, 0.0) if board_leader == order[0] else shared.gap(rule, board_leader, order[0])
+    return CommonCheck(len(top), len(shared), rows, *gap)
