@@ -1,0 +1,1 @@
+"""What people type: numbers, forecasts, times, time zones and weekly slots."""

@@ -1,0 +1,35 @@
+"""The first step of every reader: even out what keyboards vary, and refuse long text at once."""
+
+import unicodedata
+
+from brierpatch.errors import Refusal
+from brierpatch.phrases import shortened
+
+_PLAIN = str.maketrans("−–—‐⁄٫٪。、’", "----/.%.,'")
+
+
+def tidy(text: str, what: str, limit: int) -> str:
+    """The text in lower case, with plain digits and signs, single spaces and no hidden marks."""
+    if len(text) > limit:
+        raise Refusal(f"That is too long for {what}: the limit is {limit} characters.")
+    if not text.isascii():
+        text = "".join(map(_plain, text))
+    return " ".join(text.casefold().split())
+
+
+def quoted(text: str) -> str:
+    """The start of the text, in quotes, for a refusal to show."""
+    return f"“{shortened(' '.join(text.split()), 50)}”"
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Cf":
+        return ""
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    plain = unicodedata.normalize("NFKC", character).translate(_PLAIN)
+    # Set apart, or 33⅓ would run together as 331/3, and 10² as 102.
+    if category == "No":
+        return f" {plain}" if "/" in plain else character
+    return plain
