@@ -1,0 +1,143 @@
+"""Days as people name them: `friday`, `8 Jan`, `13/04`, `2027-01-08`, `end of the month`."""
+
+import calendar
+import re
+from datetime import date, timedelta
+
+from brierpatch.errors import Refusal
+from brierpatch.parsing.typed import quoted
+
+# Spelled out because the standard library's names follow the host's locale.
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+
+_NEAR_DAYS = {
+    **{"today": 0, "tonight": 0, "eod": 0, "end day": 0, "end today": 0},
+    **{"tomorrow": 1, "tmrw": 1, "tmr": 1, "tomorrow night": 1, "end tomorrow": 1},
+    **{"day after tomorrow": 2, "yesterday": -1, "day before yesterday": -2},
+}
+_SHORTHAND = {"eow": "end week", "eom": "end month", "eoy": "end year", "year end": "end year"}
+_STEPS = {None: 0, "this": 0, "next": 1, "last": -1}
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_MONTH = r"(?P<month>[a-z]{3,9})\.?"
+_DATES = (
+    r"(?P<year>\d{4})[-/. ](?P<month>\d\d?|[a-z]{3,9})[-/. ](?P<day>\d\d?)",
+    rf"{_DAY}[ /-]?{_MONTH}(?:[ /-]?(?P<year>\d{{4}}|(?<=[/-])\d\d))?",
+    rf"{_MONTH}[ /-]?{_DAY}(?:[ /-](?P<year>\d{{4}}))?",
+    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4}|\d\d)?",
+    r"(?P<day>\d\d?)(?P<either_order>[/-])(?P<month>\d\d?)(?:[/-](?P<year>\d{4}|\d\d))?",
+)
+_A_SLIP = timedelta(days=7)
+
+
+def position_of(word: str, names: tuple[str, ...]) -> int | None:
+    """Which weekday or month, from 0, a word of three letters or more is the start of."""
+    word = word.rstrip(".")
+    starts = (index for index, name in enumerate(names) if name.lower().startswith(word))
+    return next(starts, None) if len(word) >= 3 else None
+
+
+def months_later(day: date, months: int) -> date:
+    """The same day of another month, or that month's last day if it is shorter."""
+    year, month = divmod(12 * day.year + day.month - 1 + months, 12)
+    return _last_day(year, month + 1, day.day)
+
+
+def days_meant(typed: str, today: date, direction: int) -> list[date]:
+    """The days that tidied text could name, nearest first; none if it is not understood.
+
+    `direction` is 1 to look ahead and -1 to look back. There are two days when the time of day
+    must settle it, as for `friday` typed on a Friday.
+    """
+    typed = _SHORTHAND.get(typed, typed)
+    if not typed:
+        return [today + timedelta(direction * step) for step in (-1, 0, 1)]
+    if typed in _NEAR_DAYS:
+        return [today + timedelta(_NEAR_DAYS[typed])]
+    if typed.startswith("end "):
+        return _period_end(typed.removeprefix("end "), today, direction)
+    match = re.fullmatch(r"(?:(this|next|last) )?([a-z.]+)(?: (.+))?", typed)
+    if not match or (weekday := position_of(match[2], WEEKDAYS)) is None:
+        return _date(typed, today, direction)
+    if match[3] in (None, "night"):
+        return _weekday(weekday, _STEPS[match[1]], today, direction)
+    days = _date(match[3], today, direction)
+    if days and days[0].weekday() != weekday:
+        actual = WEEKDAYS[days[0].weekday()]
+        raise Refusal(f"{_spelled(days[0])} is a {actual}, not a {WEEKDAYS[weekday]}.")
+    return days
+
+
+def _weekday(weekday: int, step: int, today: date, direction: int) -> list[date]:
+    direction = step or direction
+    week = timedelta(7 * direction)
+    nearest = today + direction * timedelta(direction * (weekday - today.weekday()) % 7)
+    if not step:
+        return [nearest, nearest + week]
+    if nearest == today:
+        return [nearest + week]
+    if nearest.isocalendar().week == today.isocalendar().week:
+        raise Refusal(
+            f"That could be {_spelled(nearest)} or {_spelled(nearest + week)}. Type the date."
+        )
+    return [nearest]
+
+
+def _period_end(period: str, today: date, direction: int) -> list[date]:
+    if match := re.fullmatch(r"(?:(this|next|last) )?(week|month|quarter|year)", period):
+        step = _STEPS[match[1]]
+        if match[2] == "week":
+            return [today + timedelta(7 * step + 6 - today.weekday())]
+        length = {"month": 1, "quarter": 3, "year": 12}[match[2]]
+        day = months_later(today, length * step + -today.month % length)
+        return [_last_day(day.year, day.month)]
+    if re.fullmatch(r"\d{4}", period):
+        return [date(int(period), 12, 31)]
+    match = re.fullmatch(rf"{_MONTH}(?: (\d{{4}}))?", period)
+    if not match or (month := position_of(match[1], MONTHS)) is None:
+        return []
+    years = [int(match[2])] if match[2] else [today.year, today.year + direction]
+    return [_last_day(year, month + 1) for year in years]
+
+
+def _date(typed: str, today: date, direction: int) -> list[date]:
+    match = next(filter(None, (re.fullmatch(pattern, typed) for pattern in _DATES)), None)
+    if not match:
+        return []
+    day = int(match["day"])
+    if match["month"].isdigit():
+        month = int(match["month"])
+    elif (position := position_of(match["month"], MONTHS)) is not None:
+        month = position + 1
+    else:
+        return []
+    if "either_order" in match.groupdict():
+        if month > 12:
+            day, month = month, day
+        elif 1 <= day <= 12 and month not in (0, day):
+            raise Refusal(
+                f"{quoted(typed)} could be {day} {MONTHS[month - 1]} or {month} {MONTHS[day - 1]}. "
+                "Type the month's name."
+            )
+    if year := match["year"]:
+        years = [int(year) + (2000 if len(year) == 2 else 0)]
+    else:
+        years = [today.year + direction * step for step in range(9)]  # reaches a 29 February
+    for candidate in years:
+        if 1 <= month <= 12 and 1 <= day <= _last_day(candidate, month).day:
+            meant = date(candidate, month, day)
+            # A date just gone is more likely a slip than a deadline 51 weeks away.
+            if year or direction * (today - meant) <= _A_SLIP:
+                return [meant]
+    raise Refusal(f"{quoted(typed)} is not a day in the calendar.")
+
+
+def _last_day(year: int, month: int, at_most: int = 31) -> date:
+    return date(year, month, min(at_most, calendar.monthrange(year, month)[1]))
+
+
+def _spelled(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"

@@ -1,0 +1,54 @@
+"""Lengths of time counted from now: `3d`, `in 2 hours`, `2h30m`, `an hour ago`."""
+
+import re
+from datetime import datetime
+
+from brierpatch.parsing.days import months_later
+
+_SECONDS = {
+    name: seconds
+    for seconds, names in {
+        1: "s sec secs second seconds",
+        60: "m min mins minute minutes",
+        3_600: "h hr hrs hour hours",
+        86_400: "d day days",
+        604_800: "w wk wks week weeks",
+        1_209_600: "fortnight fortnights",
+    }.items()
+    for name in names.split()
+}
+_MONTHS = dict.fromkeys(("mo", "mos", "month", "months"), 1) | dict.fromkeys(
+    ("y", "yr", "yrs", "year", "years"), 12
+)
+_COUNTS = {"half an": 0.5, "half a": 0.5, "an": 1, "a": 1} | {
+    word: count
+    for count, word in enumerate(
+        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1
+    )
+}
+_PART = re.compile(rf"(?:(\d+(?:[.,]\d\d?)?|\.\d+) ?|({'|'.join(_COUNTS)}) )([a-z]+),? ?(?:and )?")
+_FRAME = re.compile(r"(in |\+|after )?(.+?)(?:( from now| later)|( ago))?")
+
+
+def moment_after(typed: str, now: datetime, direction: int) -> float | None:
+    """The moment that long from now, or None if the tidied text is no length of time.
+
+    `in` and `ago` override `direction`. Days and weeks are elapsed time, whatever the clocks do;
+    months and years follow the calendar.
+    """
+    frame = _FRAME.fullmatch(re.sub(r"^(\D*\d+h ?[0-5]\d)( ago)?$", r"\1m\2", typed))
+    if not frame or _PART.sub("", frame[2]) or (frame[1] and frame[4]):
+        return None
+    if frame[1] or frame[3] or frame[4]:
+        direction = -1 if frame[4] else 1
+    seconds, months = 0.0, 0
+    for digits, word, unit in _PART.findall(frame[2]):
+        count = float(digits.replace(",", ".") if digits else _COUNTS[word])
+        if unit in _SECONDS:
+            seconds += count * _SECONDS[unit]
+        elif unit in _MONTHS and (count * _MONTHS[unit]).is_integer():
+            months += int(count * _MONTHS[unit])
+        else:
+            return None
+    start = datetime.combine(months_later(now.date(), direction * months), now.timetz())
+    return start.timestamp() + direction * seconds

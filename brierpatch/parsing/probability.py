@@ -1,0 +1,172 @@
+"""A typed forecast, read into one probability per option and spelled back.
+
+Forecasts are worked in whole millionths, so they add up exactly and fit in a button's id.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from brierpatch.errors import Refusal
+from brierpatch.parsing.numbers import LONGEST, Number, read_number
+from brierpatch.parsing.spread import numbers_by_name, numbers_in_order
+from brierpatch.parsing.typed import quoted, tidy
+from brierpatch.phrases import listed, percent, shortened
+from brierpatch.records import NO, YES, YES_NO
+from brierpatch.scoring.losses import HIGHEST, LOWEST
+
+MILLION = 1_000_000
+
+_FLOOR = round(LOWEST * MILLION)
+_SLACK = 0.02 + 1e-9
+_ROOM_PER_OPTION = 30
+_EXAMPLES = "Type the chance of yes as one number, such as 70, 12.5% or 1 in 200."
+_PADDING = re.compile(
+    r"^(?:[~≈]|about|around|roughly|approx\.?|maybe) ?| (?:chance(?: of yes)?|likely)$|[.!?]$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One probability per option, and a line for the receipt if the reading could surprise."""
+
+    probabilities: tuple[float, ...]
+    note: str | None = None
+
+
+class NeedsChoice(Refusal):
+    """Nothing was saved, but the member probably means one of these complete forecasts."""
+
+    def __init__(self, message: str, choices: tuple[tuple[float, ...], ...]) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+
+def read_forecast(text: str, options: Sequence[str]) -> Reading:
+    """Read the chance of yes, or for multiple choice a number per option, in order or by name."""
+    limit = LONGEST + sum(len(option) + _ROOM_PER_OPTION for option in options)
+    typed = tidy(text, "a forecast", limit)
+    if tuple(options) == YES_NO:
+        return _read_yes_no(_PADDING.sub("", typed))
+    return _read_multiple_choice(typed, options)
+
+
+def spell_forecast(probabilities: Sequence[float], options: Sequence[str]) -> str:
+    """Such as "30% yes, 70% no" or "50% Red, 30% Blue, 20% Green"."""
+    names = ("yes", "no") if tuple(options) == YES_NO else options
+    return ", ".join(f"{percent(p)} {name}" for p, name in zip(probabilities, names, strict=True))
+
+
+def as_typed(probabilities: Sequence[float], options: Sequence[str]) -> str:
+    """Text that reads back to the same forecast, for filling in a form: "70%", "50% 30% 20%"."""
+    shown = probabilities[:1] if tuple(options) == YES_NO else probabilities
+    return " ".join(f"{round(100 * probability, 4):g}%" for probability in shown)
+
+
+def _read_yes_no(typed: str) -> Reading:
+    named = numbers_by_name(typed, YES_NO) or {}
+    if len(named) == 1:
+        [(side, number)] = named.items()
+        return _read_one_side(number, side)
+    if named:
+        return _read_spread([named[YES], named[NO]])
+    # "50/50" and "30/70" are splits, not fractions. "40-60" may be a range, and "3:1" is odds.
+    if re.fullmatch(r"50 ?[-:] ?50|fifty[ -]fifty", typed):
+        return Reading((0.5, 0.5))
+    split = re.fullmatch(r"(\d+)%?(?: ?/ ?|,? )(\d+)%?", typed)
+    if split and int(split[1]) + int(split[2]) == 100:
+        return _allowed([int(split[1]), int(split[2])], None)
+    try:
+        number = read_number(typed)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {_EXAMPLES}") from None
+    return _read_one_side(number, YES)
+
+
+def _read_one_side(number: Number, side: int) -> Reading:
+    def both(chance: float) -> list[float]:
+        return [1 - chance, chance] if side == NO else [chance, 1 - chance]
+
+    value, has_scale = number
+    if value == 1 and not has_scale:
+        raise NeedsChoice(
+            "Does 1 mean 1%, or near-certain? Nothing is saved yet.",
+            (_shares(both(0.01)), _shares(both(HIGHEST))),
+        )
+    chance = value if has_scale or 0 <= value < 1 else value / 100
+    if not 0 <= chance <= 1:
+        raise Refusal(
+            f"A chance is between 0% and 100%, and that is {100 * chance:g}%. {_EXAMPLES}"
+        )
+    note = None
+    if not has_scale and 0.1 <= value <= 0.5:
+        meant = "half a percent" if value == 0.5 else "less than 1%"
+        note = f"{value:g} was read as {percent(value)}. For {meant}, type {value:g}%."
+    return _allowed(both(chance), note)
+
+
+def _read_multiple_choice(typed: str, options: Sequence[str]) -> Reading:
+    if numbers := numbers_in_order(typed, len(options)):
+        return _read_spread(numbers)
+    if named := numbers_by_name(typed, options):
+        return _read_spread([named.get(index, Number(0, True)) for index in range(len(options))])
+    even, extra = divmod(100, len(options))
+    example = " ".join(str(even + (index < extra)) for index in range(len(options)))
+    cause = f"{quoted(typed)} is not {len(options)} numbers. " if typed else ""
+    raise Refusal(
+        f"{cause}Type one percentage for each of {listed([shortened(o, 30) for o in options])}, "
+        f"in that order, adding up to 100. For example: {example}"
+    )
+
+
+def _read_spread(numbers: Sequence[Number]) -> Reading:
+    if any(number.value < 0 for number in numbers):
+        raise Refusal("A chance cannot be negative. Type percentages that add up to 100.")
+    bare_are_small = all(has_scale or value <= 1 for value, has_scale in numbers)
+    chances = min(
+        (
+            [value if has_scale else value / scale for value, has_scale in numbers]
+            for scale in ((100, 1) if bare_are_small else (100,))
+        ),
+        key=lambda chances: abs(sum(chances) - 1),
+    )
+    total = f"{round(100 * sum(chances), 4):g}%"
+    if abs(sum(chances) - 1) > _SLACK:
+        raise Refusal(f"Those add up to {total}. Change them so that they add up to 100%.")
+    note = None if total == "100%" else f"Those added up to {total}, so they were scaled to 100%."
+    return _allowed(chances, note)
+
+
+def _allowed(weights: Sequence[float], note: str | None) -> Reading:
+    shares = _shares(weights)
+    if min(shares) >= LOWEST:
+        return Reading(shares, note)
+    raise NeedsChoice(
+        f"Not saved: chances go from {percent(LOWEST)} to {percent(HIGHEST)}, because being "
+        "certain and wrong would sink your log score for good.",
+        (_nearest_allowed(shares),),
+    )
+
+
+def _nearest_allowed(shares: Sequence[float]) -> tuple[float, ...]:
+    """Raise the smallest to the floor, at the others' cost in proportion."""
+    millionths = [round(share * MILLION) for share in shares]
+    while min(millionths) < _FLOOR:
+        rest = [count if count > _FLOOR else 0 for count in millionths]
+        spare = MILLION - _FLOOR * rest.count(0)
+        millionths = [count or _FLOOR for count in _apportion(rest, spare)]
+    return tuple(count / MILLION for count in millionths)
+
+
+def _shares(weights: Sequence[float]) -> tuple[float, ...]:
+    return tuple(count / MILLION for count in _apportion(weights, MILLION))
+
+
+def _apportion(weights: Sequence[float], total: int) -> list[int]:
+    """Whole numbers in these proportions that add up to `total`, by largest remainder."""
+    exact = [total * weight / sum(weights) for weight in weights]
+    counts = [int(share) for share in exact]
+    by_remainder = sorted(range(len(exact)), key=lambda index: counts[index] - exact[index])
+    for index in by_remainder[: total - sum(counts)]:
+        counts[index] += 1
+    return counts

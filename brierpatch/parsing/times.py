@@ -1,0 +1,147 @@
+"""Deadlines and other moments, read by a small strict grammar and spelled back.
+
+A moment is a length of time from now, or a day, a time of day and a zone in any order. Every word
+must be understood: a deadline that is refused costs seconds, and one misread can spoil a question.
+"""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from brierpatch.errors import Refusal
+from brierpatch.parsing.clock import DAY, take_clock, wall_time
+from brierpatch.parsing.days import MONTHS, WEEKDAYS, days_meant
+from brierpatch.parsing.durations import moment_after
+from brierpatch.parsing.typed import quoted, tidy
+from brierpatch.parsing.zones import ABBREVIATIONS, read_zone, zones_named
+
+_LONGEST = 100
+_LONGEST_ZONE_WORDS = 4
+# Two days short of the last date, so that every zone can show it.
+_LATEST = datetime(9999, 12, 30, tzinfo=UTC).timestamp()
+_EXAMPLES = {
+    1: "Try “friday 6pm”, “8 Jan 18:00”, “2027-01-08” or “in 3 days”.",
+    -1: "Try “2h ago”, “yesterday 6pm”, “8 Jan 18:00” or “now”.",
+}
+_FILLER = re.compile(r"(?<![^ ])(?:at|on|by|the|of|until|till|coming|-)(?![^ ])|[,@()]")
+_OFFSET = re.compile(r"(?:\b(?:utc|gmt) ?|(?<=[\dm]) |(?<=:\d\d)(?=\+))([+-])(\d\d?):?([0-5]\d)?\b")
+
+
+def read_time(text: str, now: float, zone: ZoneInfo, *, backward: bool = False) -> float:
+    """The moment meant, in seconds since 1970, by someone in `zone` who types at `now`.
+
+    It must be after now, and a bare day means its last second. With `backward` it must not be
+    after now, and a bare day means its start.
+    """
+    typed = tidy(text, "a time", _LONGEST)
+    direction = -1 if backward else 1
+    try:
+        moment = _moment(typed, now, zone, direction)
+    except (OverflowError, ValueError):  # how `datetime` reports a year that it cannot hold
+        moment = -1
+    if moment is None:
+        cause = f"I could not read {quoted(text)} as a time" if typed else "The time is missing"
+        if typed.isdigit():
+            cause = f"{quoted(text)} alone could be an hour, a date or a number of days"
+        raise Refusal(f"{cause}. {_EXAMPLES[direction]}")
+    if not 0 <= moment <= _LATEST:
+        raise Refusal(f"{quoted(text)} is not between the years 1970 and 9999.")
+    if (moment > now) == backward:
+        raise Refusal(
+            f"I read {quoted(text)} as {spell_time(moment, zone)}, which is in the "
+            f"{'future' if backward else 'past'}. It is now {spell_time(now, zone)}."
+        )
+    return moment
+
+
+def spell_time(moment: float, zone: ZoneInfo) -> str:
+    """Such as "Fri 8 Jan 2027, 18:00 CET". It reads back to the same minute."""
+    local = datetime.fromtimestamp(moment, zone)
+    weekday, month = WEEKDAYS[local.weekday()][:3], MONTHS[local.month - 1][:3]
+    return f"{weekday} {local.day} {month} {local.year}, {local:%H:%M} {_zone_name(local)}"
+
+
+def _moment(typed: str, now: float, home: ZoneInfo, direction: int) -> float | None:
+    if typed in ("now", "just now", "right now"):
+        return now
+    if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>|(\d{10})", typed):
+        return float(stamp[1] or stamp[2])
+    if (moment := moment_after(typed, datetime.fromtimestamp(now, home), direction)) is not None:
+        return moment
+    zone, name, rest = _take_zone(_spaced(typed), now, home)
+    seconds, rest = take_clock(rest)
+    if seconds is None and not rest:
+        return None
+    days = days_meant(rest, datetime.fromtimestamp(now, zone).date(), direction)
+    if not days:
+        return None
+    for day in days:
+        if seconds is not None:
+            wall = wall_time(day.toordinal(), seconds, zone)
+            moments = [wall.timestamp(), wall.replace(fold=1).timestamp()]
+        elif direction > 0:
+            moments = [wall_time(day.toordinal(), DAY, zone).timestamp() - 1]
+        else:
+            moments = [wall_time(day.toordinal(), 0, zone).timestamp()]
+        if any((moment > now) == (direction > 0) for moment in moments):
+            break
+    return moments[0] if seconds is None else _only_moment(wall, name)
+
+
+def _spaced(typed: str) -> str:
+    """The text without filler, and with the parts of an ISO 8601 time set apart."""
+    typed = re.sub(r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)", r"\1-\2-\3t\4:\5", typed)
+    typed = re.sub(r"(t\d\d:\d\d)(\d\d)", r"\1:\2", typed)
+    typed = re.sub(r"^(\d{4}-\d\d-\d\d)[t ](\d\d:[\d:.]+)(?=[z+-]|$)", r"\1 \2 ", typed)
+    typed = re.sub(r"(:\d\d)(?=z$|utc|gmt)", r"\1 ", typed)
+    return " ".join(_FILLER.sub(" ", typed.removesuffix("!")).split())
+
+
+def _take_zone(typed: str, now: float, home: ZoneInfo) -> tuple[tzinfo, str | None, str]:
+    """The zone named or else the person's own, its abbreviation if typed as one, and the rest."""
+    if offset := _OFFSET.search(typed):
+        shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        if shift > timedelta(hours=14):
+            raise Refusal(f"{quoted(offset[0])} is not an offset from UTC that any place uses.")
+        rest = f"{typed[: offset.start()]} {typed[offset.end() :]}"
+        return timezone(-shift if offset[1] == "-" else shift), None, " ".join(rest.split())
+    seasons = (datetime.fromtimestamp(now + 91 * DAY * step, home) for step in range(4))
+    own_names = {_zone_name(season).lower() for season in seasons} - {"gmt"}
+    words = typed.split()
+    for length in range(_LONGEST_ZONE_WORDS, 0, -1):
+        for start in range(len(words) - length + 1):
+            name = " ".join(words[start : start + length])
+            rest = " ".join(words[:start] + words[start + length :])
+            if name in own_names:
+                return home, name, rest
+            if name[0].isalpha() and zones_named(name):
+                return read_zone(name), name if name in ABBREVIATIONS else None, rest
+    return home, None, typed
+
+
+def _only_moment(wall: datetime, abbreviation: str | None) -> float:
+    """The one moment at which clocks show this time, under this abbreviation if one was typed."""
+    first, second = wall, wall.replace(fold=1)
+    shown = f"{wall:%H:%M} on {wall.day} {MONTHS[wall.month - 1]} {wall.year}"
+    if first.timestamp() > second.timestamp():
+        raise Refusal(f"There is no {shown}: the clocks go forward then. Choose another time.")
+    if abbreviation:
+        for reading in (first, second):
+            if _zone_name(reading).lower() == abbreviation:
+                return reading.timestamp()
+        # People write EST all summer, and some of them mean it.
+        raise Refusal(
+            f"At {shown}, clocks in {wall.tzinfo} are on {_zone_name(wall)}, not "
+            f"{abbreviation.upper()}. Type {_zone_name(wall)}, or give the time in UTC."
+        )
+    if first.timestamp() < second.timestamp():
+        raise Refusal(
+            f"{shown} happens twice, as the clocks go back. "
+            f"Add {_zone_name(first)} for the first or {_zone_name(second)} for the second."
+        )
+    return first.timestamp()
+
+
+def _zone_name(local: datetime) -> str:
+    name, offset = f"{local:%Z}", f"{local:%z}"
+    return name if name.isalpha() else f"UTC{offset[:3]}:{offset[3:5]}"

@@ -1,0 +1,123 @@
+"""Time zones by the names people use: `Europe/Rome`, `new york`, `India`, `ET`, `UTC+2`."""
+
+import csv
+import difflib
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from zoneinfo import ZoneInfo
+
+from brierpatch.errors import Refusal
+from brierpatch.parsing.typed import quoted, tidy
+from brierpatch.phrases import listed
+
+MOST_SUGGESTIONS = 25
+
+_LONGEST = 60
+_REGIONS = {
+    "UTC": "utc, gmt, z, zulu",
+    "America/New_York": "et, eastern, us eastern, nyc",
+    "America/Chicago": "ct, central, us central",
+    "America/Denver": "mt, mountain, us mountain",
+    "America/Los_Angeles": "pt, pacific, us pacific",
+    "Europe/London": "uk",
+    "Europe/Berlin": "central european",
+    "Australia/Sydney": "aet",
+}
+_SEASONAL = {
+    "America/New_York": "est edt",
+    "America/Chicago": "cdt",
+    "America/Denver": "mst mdt",
+    "America/Los_Angeles": "pst pdt",
+    "America/Anchorage": "akst akdt",
+    "America/Halifax": "adt",
+    "Pacific/Honolulu": "hst",
+    "Europe/London": "bst",
+    "Europe/Lisbon": "wet west",
+    "Europe/Berlin": "cet cest",
+    "Europe/Athens": "eet eest",
+    "Europe/Moscow": "msk",
+    "Africa/Johannesburg": "sast",
+    "Africa/Lagos": "wat",
+    "Africa/Nairobi": "eat",
+    "Asia/Karachi": "pkt",
+    "Asia/Jakarta": "wib",
+    "Asia/Hong_Kong": "hkt",
+    "Asia/Seoul": "kst",
+    "Asia/Tokyo": "jst",
+    "Australia/Perth": "awst",
+    "Australia/Adelaide": "acst acdt",
+    "Australia/Sydney": "aest aedt",
+    "Pacific/Auckland": "nzst nzdt",
+}
+ABBREVIATIONS = {name: key for key, names in _SEASONAL.items() for name in names.split()}
+_SHARED = {
+    "ist": ["Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"],
+    "cst": ["America/Chicago", "Asia/Shanghai", "America/Mexico_City"],
+    "ast": ["America/Halifax", "America/Puerto_Rico", "Asia/Riyadh"],
+}
+_AREAS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
+_ORDINARY_WORDS = ("christmas", "easter", "midway", "wake", "center", "north", "south")
+
+
+def read_zone(text: str) -> ZoneInfo:
+    """The zone named. An abbreviation gives its region, so `EST` follows New York's summers."""
+    keys = zones_named(tidy(text, "a time zone", _LONGEST))
+    if len(keys) == 1:
+        return ZoneInfo(keys[0])
+    if keys:
+        raise Refusal(f"{quoted(text)} could be {listed(keys, 'or')}. Type the one you mean.")
+    near = zone_suggestions(text)[:3] if text.strip() else []
+    guess = f" Did you mean {listed(near, 'or')}?" if near else ""
+    raise Refusal(
+        f"{quoted(text)} is not a time zone I know.{guess} "
+        "Type a large city near you, or a name such as Europe/Rome or UTC."
+    )
+
+
+def zones_named(typed: str) -> list[str]:
+    """The key of every zone that tidied text could mean."""
+    offset = re.fullmatch(r"(?:utc|gmt)? ?([+-]) ?(\d\d?)(?::?00)?", typed)
+    if offset:
+        hours = int(offset[1] + offset[2])
+        # The database's signs are the reverse of everyone else's.
+        typed = f"etc/gmt{-hours:+}" if hours else "utc"
+    return _index().get(_folded(typed).removesuffix(" time"), [])
+
+
+def zone_suggestions(text: str) -> list[str]:
+    """Keys of zones that half-typed text may be leading to, best first. It never refuses."""
+    typed = tidy(text[:_LONGEST], "a time zone", _LONGEST)
+    start, index = _folded(typed), _index()
+    names = [name for name in index if name.startswith(start)]
+    names += [name for name in index if start in name]
+    exact = zones_named(typed)
+    if not names and not exact:
+        alike = [name for name in index if name[0] == start[0]]
+        names = difflib.get_close_matches(start, alike, cutoff=0.75)
+    keys = exact + [key for name in names for key in index[name]]
+    return list(dict.fromkeys(keys))[:MOST_SUGGESTIONS]
+
+
+def _folded(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in ".'’")
+    return re.sub(r" ?/ ?", "/", re.sub(r"_|-(?!\d)", " ", bare))
+
+
+@cache
+def _index() -> dict[str, list[str]]:
+    """Zones by folded name. The first meaning entered for a name stands, and is suggested first."""
+    index = {name: [key] for key, names in _REGIONS.items() for name in names.split(", ")}
+    index |= {name: [key] for name, key in ABBREVIATIONS.items()} | _SHARED
+    with files(__package__).joinpath("place_zones.csv").open(encoding="utf-8") as table:
+        for row in csv.DictReader(table):
+            index.setdefault(_folded(row["place"]), row["zones"].split())
+    for key in sorted(files("tzdata").joinpath("zones").read_text("utf-8").split()):
+        if "/" in key:
+            index.setdefault(_folded(key), [key])
+        city = _folded(key.rpartition("/")[2])
+        if key.startswith(_AREAS) and city not in _ORDINARY_WORDS:
+            index.setdefault(city, [key])
+    return index
