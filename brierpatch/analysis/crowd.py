@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierpatch.phrases import counted, percent
-from brierpatch.records import YES, Floats, Question
+from brierpatch.records import YES, Floats, Ints, Question
 from brierpatch.rules import Score
 from brierpatch.scoring.losses import losses
 from brierpatch.scoring.question import QuestionScore
@@ -54,6 +54,12 @@ def median_forecast(reports: Floats) -> Floats:
         # Members who are each certain of a different option leave every median at zero.
         middle = reports.sum(axis=0)
     return middle / float(middle.sum())
+
+
+def nearest_tens(chances: Floats) -> Ints:
+    """Each chance in tens of percent, 0 to 10. Halves round away from 50%, alike on both sides."""
+    steps = np.sign(chances - 0.5) * np.floor(10 * abs(chances - 0.5) + 0.5 + TIE)
+    return np.asarray(5 + steps, dtype=np.intp)
 
 
 def crowd_losses(score: QuestionScore) -> Floats:

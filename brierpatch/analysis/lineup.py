@@ -46,7 +46,7 @@ class Lineup:
 
     def means(self) -> Floats:
         """Weighted mean losses, rules × members. There must be a question."""
-        return self.losses @ (self.weights / self.weights.sum())
+        return np.asarray(self.losses @ (self.weights / self.weights.sum()))
 
     def gap(self, rule: Score, member: int, other: int) -> tuple[float, float]:
         """How much more one position lost than another, and that mean's standard error.

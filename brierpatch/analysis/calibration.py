@@ -1,0 +1,164 @@
+"""Do things called 70% happen 70% of the time?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.analysis.crowd import median_forecast, nearest_tens
+from brierpatch.analysis.isotonic import isotonic
+from brierpatch.phrases import counted
+from brierpatch.records import Floats
+from brierpatch.scoring.standings import Standings
+
+QUESTIONS_NEEDED = 10
+_DRAWS = 400
+_BY_CHANCE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The calls nearest to one multiple of ten percent, and how many of them came true."""
+
+    percent: int
+    calls: int
+    happened: int
+
+    def sentence(self, who: str = "you") -> str:
+        """Such as "Of 10 things you called about 70%, 7 happened."."""
+        about = {0: "5% or less", 100: "95% or more"}.get(self.percent, f"about {self.percent}%")
+        if self.calls == 1:
+            result = "happened" if self.happened else "did not happen"
+            return f"The one thing {who} called {about} {result}."
+        return f"Of {self.calls:,} things {who} called {about}, {self.happened:,} happened."
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Calibration:
+    """`observed` is the fitted share that happened at each distinct chance in `said`.
+
+    Someone perfectly calibrated stays between `band_low` and `band_high`, at each chance in
+    `band_at`, nine times in ten. brier = miscalibration − discrimination + uncertainty.
+    `beyond_luck` says that luck gives this much miscalibration at most one time in twenty, and
+    `overconfidence` is positive when the forecasts were bolder than the results bore out.
+    """
+
+    questions: int
+    said: Floats
+    observed: Floats
+    band_at: Floats
+    band_low: Floats
+    band_high: Floats
+    groups: tuple[Group, ...]
+    brier: float
+    miscalibration: float
+    discrimination: float
+    uncertainty: float
+    beyond_luck: bool
+    overconfidence: float
+
+    def sentence(self, who: str = "you") -> str:
+        """What came of the chance that was given most often."""
+        return max(self.groups, key=lambda group: (group.calls, group.percent)).sentence(who)
+
+    def verdict(self) -> str:
+        """Whether the chances given match what happened, as far as luck lets anyone tell."""
+        if self.questions < QUESTIONS_NEEDED:
+            return f"It is too early to see a pattern in {counted(self.questions, 'question')}."
+        if not self.beyond_luck:
+            return (
+                "The gaps between the chances given and what happened are small enough to be luck."
+            )
+        off = "The chances given are further from what happened than luck explains"
+        if abs(self.overconfidence) < 0.02:
+            return f"{off}."
+        return f"{off}: on the whole, too {'sure' if self.overconfidence > 0 else 'cautious'}."
+
+    def split(self) -> str:
+        """The three parts of the Brier score in words."""
+        return (
+            f"Brier {self.brier:.3f}: start from {self.uncertainty:.3f} for how uncertain the "
+            f"questions were, take off {self.discrimination:.3f} for telling likely from unlikely, "
+            f"and add {self.miscalibration:.3f} for chances set too high or too low."
+        )
+
+
+def calibration(pairs: Iterable[tuple[float, bool]]) -> Calibration | None:
+    """From (probability, happened) pairs, such as a quiz's. None if there are none."""
+    return _calibrate([((chance, 1 - chance), int(not happened)) for chance, happened in pairs])
+
+
+def member_calibration(standings: Standings, member: int) -> Calibration | None:
+    """From a member's reports on scored questions. None if there are none."""
+    return _calibrate(
+        [
+            (score.reports[position].tolist(), score.question.outcome)
+            for score in standings.scored
+            if (position := score.position(member)) is not None
+        ]
+    )
+
+
+def crowd_calibration(standings: Standings) -> Calibration | None:
+    """From the median forecast on each scored question. None if there are none."""
+    return _calibrate(
+        [(median_forecast(s.reports).tolist(), s.question.outcome) for s in standings.scored]
+    )
+
+
+def _calibrate(forecasts: Sequence[tuple[Sequence[float], int | None]]) -> Calibration | None:
+    """Two options make one call. More make a call each at half weight, as in the Brier score."""
+    if not forecasts:
+        return None
+    calls = [
+        (chance, option == outcome, 1 if len(chances) == 2 else 0.5)
+        for chances, outcome in forecasts
+        for option, chance in enumerate(chances[:1] if len(chances) == 2 else chances)
+    ]
+    chances, happened, weights = np.array(calls, dtype=float).T
+    # Arithmetic leaves 0.3 and 1 − 0.7 a hair apart, and they are the same forecast.
+    chances = chances.round(12)
+    said, level = np.unique(chances, return_inverse=True)
+    hits, sizes = (np.bincount(level, each).astype(float) for each in (weights * happened, weights))
+    observed = isotonic(hits[None], sizes)[0]
+    brier, recalibrated, uncertainty = (
+        float(weights @ np.square(forecast - happened)) / len(forecasts)
+        for forecast in (chances, observed[level], np.average(happened, weights=weights))
+    )
+    band_at, low, high, by_chance = _luck_band(chances, happened)
+    return Calibration(
+        len(forecasts),
+        said,
+        observed,
+        band_at,
+        low,
+        high,
+        _groups(chances, happened),
+        brier,
+        max(brier - recalibrated, 0),
+        max(uncertainty - recalibrated, 0),
+        uncertainty,
+        by_chance <= _BY_CHANCE,
+        float(np.average(np.sign(chances - 0.5) * (chances - happened), weights=weights)),
+    )
+
+
+def _luck_band(chances: Floats, happened: Floats) -> tuple[Floats, Floats, Floats, float]:
+    """Refit to outcomes drawn from the forecasts, pooled by whole percent to bound the work.
+
+    Returns those chances, the band's edges, and how often a draw fits as badly as the real thing.
+    """
+    _, level, counts = np.unique(chances.round(2), return_inverse=True, return_counts=True)
+    band_at = np.clip(np.bincount(level, chances) / counts, 0, 1)
+    drawn = np.random.default_rng(0).binomial(counts, band_at, (_DRAWS, len(counts)))
+    totals = np.vstack([np.bincount(level, happened), drawn])
+    fits = isotonic(totals, counts.astype(float))
+    misfit = (counts * (band_at**2 - fits**2) - 2 * totals * (band_at - fits)).sum(axis=1)
+    low, high = np.quantile(fits[1:], [0.05, 0.95], axis=0)
+    return band_at, low, high, float(np.mean(misfit >= misfit[0] - 1e-9))
+
+
+def _groups(chances: Floats, happened: Floats) -> tuple[Group, ...]:
+    tens = nearest_tens(chances)
+    calls, hits = np.bincount(tens), np.bincount(tens, happened)
+    return tuple(Group(10 * int(at), int(calls[at]), int(hits[at])) for at in calls.nonzero()[0])

@@ -1,0 +1,153 @@
+"""How much of the order at the top could be luck in the questions asked.
+
+Leaders are picked for having done well, so their luck has run good, and a plain bootstrap around
+their scores flatters them. Here the bootstrap measures the noise, and each score is then drawn
+back toward the field by as much as that noise explains.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.analysis.lineup import Lineup, leading
+from brierpatch.phrases import counted, ordinal
+from brierpatch.records import Floats, Ints
+from brierpatch.rules import Score
+from brierpatch.scoring.standings import TIE, Standings
+
+QUESTIONS_NEEDED = 10
+_DRAWS = 600
+_FOLLOWED, _SAMPLED = 100, 150
+_QUESTIONS_AT_ONCE = 1000
+_LEVELS, _ROUNDS = 120, 30
+# Half the rate we state: swapping is exact for two forecasters alike, but only close for a bold
+# and a timid one of equal skill.
+_BY_CHANCE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class RankRange:
+    """A member's rank, and the ranks between which their long-run one lies nine times in ten."""
+
+    member: int
+    rank: int
+    best: int
+    worst: int
+
+    @property
+    def span(self) -> str:
+        """The range in words: "1st to 4th"."""
+        return " to ".join(ordinal(rank) for rank in sorted({self.best, self.worst}))
+
+
+@dataclass(frozen=True, slots=True)
+class Luck:
+    """The leaders' ranges, best first. With too few questions or members there are none.
+
+    Equal forecasters are `told_apart` at most one time in ten.
+    """
+
+    questions: int
+    ranges: tuple[RankRange, ...] = ()
+    told_apart: bool = False
+
+    def sentence(self, names: Mapping[int, str]) -> str:
+        """Whether first and second can be told apart, or why that cannot be said."""
+        if self.questions < QUESTIONS_NEEDED:
+            return (
+                f"Too few questions to tell skill from luck: it takes {QUESTIONS_NEEDED}, "
+                f"and the board has {self.questions}."
+            )
+        if not self.ranges:
+            return "Fewer than two members are ranked, so there is no lead to weigh."
+        first, second = (names[entry.member] for entry in self.ranges[:2])
+        over = f"Over {counted(self.questions, 'question')}"
+        if self.ranges[0].rank == self.ranges[1].rank:
+            return f"{over}, {first} and {second} are level."
+        if self.told_apart:
+            return f"{over}, {first} leads {second} by more than luck would usually explain."
+        return f"{over}, {first} and {second} are too close to tell apart: the gap could be luck."
+
+
+def luck(standings: Standings, rule: Score | None = None, top: int = 10, seed: int = 0) -> Luck:
+    """90% rank ranges for the `top` members (2 to 100), by default on the official score."""
+    rule, table = rule or standings.rules.score, standings.table
+    if standings.denominator < QUESTIONS_NEEDED or table.ranked < 2:
+        return Luck(standings.denominator)
+    random = np.random.default_rng(seed)
+    positions, stands_for = _stand_ins(leading(table, rule, table.ranked))
+    members, scores = table.members[positions], table.scores[rule.row, positions]
+    noise, swapped_gaps = _resample(standings, rule, members, scores, random)
+    gap = scores[1] - scores[0]
+    told_apart = bool(np.mean(abs(swapped_gaps) >= gap - TIE) <= _BY_CHANCE)
+
+    skills = _plausible_skills(scores, noise, stands_for, random)
+    ranges = []
+    for index in range(min(max(top, 2), _FOLLOWED, len(members))):
+        rank = int(table.ranks[rule.row, positions[index]])
+        drawn = np.sort(1 + stands_for @ (skills < skills[index]))
+        best, worst = round(drawn[_DRAWS // 20]), round(drawn[-1 - _DRAWS // 20])
+        if index < 2 and not told_apart:
+            best, worst = 1, max(worst, 2)
+        ranges.append(RankRange(int(members[index]), rank, min(best, rank), max(worst, rank)))
+    return Luck(standings.denominator, tuple(ranges), told_apart)
+
+
+def _stand_ins(order: Ints) -> tuple[Ints, Floats]:
+    """The leaders and an even sample of the rest, with how many members each stands for."""
+    rest = order[_FOLLOWED:]
+    if len(rest) <= _SAMPLED:
+        return order, np.ones(len(order))
+    step = len(rest) / _SAMPLED
+    sample = rest[((np.arange(_SAMPLED) + 0.5) * step).astype(np.intp)]
+    return np.append(order[:_FOLLOWED], sample), np.repeat([1, step], [_FOLLOWED, _SAMPLED])
+
+
+def _resample(
+    standings: Standings, rule: Score, members: Ints, scores: Floats, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Per draw: how far each score moves, and the top two's gap with some answers swapped.
+
+    Each draw counts every question twice or not at all, for all members alike.
+    """
+    noise, swapped_gaps = np.zeros((len(members), _DRAWS)), np.zeros(_DRAWS)
+    total_weight, size = standings.total_weight, standings.denominator
+    for start in range(0, size, _QUESTIONS_AT_ONCE):
+        lineup = Lineup.of(standings.on_board[start : start + _QUESTIONS_AT_ONCE], members)
+        signs = 2.0 * random.integers(2, size=(len(lineup), _DRAWS), dtype=np.int8) - 1
+        changes = signs * (lineup.weights / total_weight)[:, None]
+        losses = lineup.losses[rule.row]
+        swapped_gaps += (losses[1] - losses[0]) @ changes
+        surprises = losses - scores[:, None]
+        # A question that is hard for everyone changes nobody's rank.
+        noise += (surprises - np.median(surprises, axis=0)) @ changes
+    # The spread is itself estimated, so it is widened as in Student's t.
+    return noise * np.sqrt(size / (size - 3)), swapped_gaps
+
+
+def _plausible_skills(
+    scores: Floats, noise: Floats, stands_for: Floats, random: np.random.Generator
+) -> Floats:
+    """Long-run scores that fit what was seen, members × draws (empirical Bayes).
+
+    It fits how skill is spread over the field, with no shape assumed, and reads each member's
+    draws off what that spread and their own score imply, in the order of their bootstrap noise.
+    """
+    errors = np.maximum(noise.std(axis=1), TIE)
+    errors = np.sqrt((errors**2 + np.median(errors) ** 2) / 2)
+    around = scores[:, None] + errors[:, None] * np.linspace(-2, 2, 21)
+    edges = np.quantile(around, np.linspace(0, 1, _LEVELS + 1))
+    nearest = np.clip(scores[:, None], edges[:-1], edges[1:])
+    fits = np.exp(-0.5 * np.square((nearest - scores[:, None]) / errors[:, None])) + 1e-300
+    spread = np.ones(_LEVELS)
+    for _ in range(_ROUNDS):
+        spread *= (stands_for / (fits @ spread)) @ fits
+    shares = np.pad(fits * spread, ((0, 0), (1, 0))).cumsum(axis=1)
+    quantiles = (np.arange(_DRAWS) + random.random(noise.shape)) / _DRAWS
+    skills = np.empty_like(noise)
+    for member, order in enumerate(noise.argsort(axis=1)):
+        skills[member, order] = np.interp(
+            quantiles[member] * shares[member, -1], shares[member], edges
+        )
+    return skills

@@ -1,0 +1,62 @@
+"""Who rose and who fell between two boards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.phrases import counted, ordinal
+from brierpatch.records import Bools, Ints
+from brierpatch.rules import Score
+from brierpatch.scoring.standings import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A change of rank. `before` is None for a member who had none."""
+
+    member: int
+    before: int | None
+    after: int
+
+    def sentence(self, names: Mapping[int, str]) -> str:
+        """Such as "Ana rose 3 places to 2nd."."""
+        name, place = names[self.member], ordinal(self.after)
+        if self.before is None:
+            return f"{name} entered the board in {place}."
+        verb = "rose" if self.after < self.before else "fell"
+        return f"{name} {verb} {counted(abs(self.after - self.before), 'place')} to {place}."
+
+
+@dataclass(frozen=True, slots=True)
+class Moves:
+    """The biggest rises and falls, the best-placed entrants, and how many ranks `changed`."""
+
+    risers: tuple[Move, ...]
+    fallers: tuple[Move, ...]
+    entrants: tuple[Move, ...]
+    changed: int
+
+
+def moves(before: Table, after: Table, rule: Score, limit: int = 3) -> Moves:
+    """At most `limit` moves of each kind. Both tables must number their members alike."""
+    old, new = ranks_of(before, after.members, rule), after.ranks[rule.row]
+    rise = np.where((old > 0) & (new > 0), old - new, 0)
+    order = np.lexsort((new, -abs(rise)))
+
+    def first(kind: Bools) -> tuple[Move, ...]:
+        return tuple(
+            Move(int(after.members[at]), int(old[at]) or None, int(new[at]))
+            for at in order[kind[order]][:limit]
+        )
+
+    changed = int(np.count_nonzero((new > 0) & (new != old)))
+    return Moves(first(rise > 0), first(rise < 0), first((old == 0) & (new > 0)), changed)
+
+
+def ranks_of(table: Table, members: Ints, rule: Score) -> Ints:
+    """These members' ranks in `table`, and 0 for those who have none."""
+    if not len(table):
+        return np.zeros(len(members), dtype=np.intp)
+    positions = np.minimum(table.members.searchsorted(members), len(table) - 1)
+    return np.where(table.members[positions] == members, table.ranks[rule.row, positions], 0)

@@ -1,0 +1,53 @@
+"""The top three on some of the questions, such as one week's."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from brierpatch.phrases import counted, listed, ordinal
+from brierpatch.rules import Coverage, Score
+from brierpatch.scoring.standings import Row, Standings, combine
+
+PLACES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Podium:
+    """At most three rows, best first. `also_tied` more members share the last row's place."""
+
+    rule: Score
+    questions: int
+    answers_needed: int
+    rows: tuple[Row, ...]
+    also_tied: int
+
+    def sentence(self, names: Mapping[int, str]) -> str:
+        """The top three in one line."""
+        if not self.questions:
+            return "No question was scored."
+        questions = counted(self.questions, "question")
+        if not self.rows:
+            return f"Nobody in the running answered {self.answers_needed} of the {questions}."
+        places = [f"{names[row.member]} ({ordinal(row.rank(self.rule) or 0)})" for row in self.rows]
+        if self.also_tied:
+            places.append(f"{self.also_tied:,} more in that same place")
+        return f"Best on {questions}: {listed(places)}."
+
+
+def podium(standings: Standings, numbers: Iterable[int], rule: Score | None = None) -> Podium:
+    """Rank on the questions with these numbers alone.
+
+    Nothing outside them counts, the season's `min_answers` included, so a newcomer can win. Under
+    `common` a skip is filled as under `field`, since a handful of questions has no common set.
+    """
+    wanted, rules = set(numbers), replace(standings.rules, min_answers=None)
+    rule = rule or rules.score
+    if rules.coverage is Coverage.COMMON:
+        rules = replace(rules, coverage=Coverage.FIELD)
+    chosen = (score for score in standings.scored if score.question.number in wanted)
+    board = combine(chosen, rules, standings.unranked)
+    ranks = board.table.ranks[rule.row]
+    rows = tuple(board.table.rows(rule, stop=min(PLACES, board.table.ranked)))
+    also_tied = int(np.count_nonzero((ranks > 0) & (ranks <= PLACES))) - len(rows)
+    return Podium(rule, board.denominator, board.answers_needed, rows, also_tied)

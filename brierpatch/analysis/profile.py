@@ -1,0 +1,156 @@
+"""One member's record on their own answers. None of it is ranked, and only scored questions enter.
+
+So a profile can be shown to anyone: it holds nothing of a forecast that is still sealed.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierpatch.analysis.lineup import Lineup
+from brierpatch.phrases import counted
+from brierpatch.records import Floats, Forecasts, Ints, Question
+from brierpatch.rules import Score
+from brierpatch.scoring.losses import losses
+from brierpatch.scoring.standings import TIE, Standings
+
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+@dataclass(frozen=True, slots=True)
+class Mean:
+    """Mean losses over `count` things, each with its question's weight."""
+
+    count: int
+    brier: float
+    log: float
+
+    def score(self, rule: Score) -> float:
+        """The mean loss under `rule`."""
+        return self.brier if rule is Score.BRIER else self.log
+
+
+@dataclass(frozen=True, slots=True)
+class Reports:
+    """Every forecast that a member made in time on `questions` scored questions.
+
+    `first` and `final` cover the questions on which they made more than one. `lead_time` is the
+    median number of seconds from their first forecast to the cut, where both are known.
+    """
+
+    questions: int
+    every: Mean
+    first: Mean | None
+    final: Mean | None
+    lead_time: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """`own` and `by_tag` (most answered first) use the board's basis. None means no answers."""
+
+    rule: Score
+    scored: int
+    own: Mean | None
+    by_tag: Mapping[str, Mean]
+    reports: Reports | None
+
+    def sentences(self) -> list[str]:
+        """The own-answers mean, all reports, updates and lead time, as far as there are any."""
+        rule, reports = self.rule, self.reports
+        if self.own is None:
+            return ["No scored answers yet. Scores appear once an answered question is resolved."]
+        lines = [
+            f"Answered {self.own.count:,} of {counted(self.scored, 'scored question')}. On those "
+            f"alone: {rule.label} {self.own.score(rule):.4f}. Lower is better. That figure is not "
+            "ranked, since some questions are easier than others."
+        ]
+        if reports is None:
+            return lines
+        if reports.every.count > self.own.count:
+            lines.append(
+                f"{counted(reports.every.count, 'report')} on "
+                f"{counted(reports.questions, 'question')}, counting every update: "
+                f"{rule.label} {reports.every.score(rule):.4f}."
+            )
+        if reports.first and reports.final:
+            first, final = reports.first.score(rule), reports.final.score(rule)
+            effect = "helped" if final < first else "hurt"
+            lines.append(
+                f"Updating {effect if abs(final - first) > TIE else 'made no difference'}: on the "
+                f"{counted(reports.first.count, 'question')} with an update, first forecasts "
+                f"scored {first:.4f} and last ones {final:.4f}."
+            )
+        if reports.lead_time is not None:
+            lead = _roughly(reports.lead_time)
+            lines.append(f"A first forecast typically came {lead} before forecasting ended.")
+        return lines
+
+
+def profile(
+    standings: Standings, member: int, entries: Mapping[int, Forecasts], rule: Score | None = None
+) -> Profile:
+    """`entries` is by question number, as in `Contest.forecasts`. Rows of others are ignored."""
+    lineup = Lineup.of(standings.scored, [member])
+    own, answered = lineup.losses[:, 0], lineup.answered[0].nonzero()[0]
+    tagged = defaultdict(list)
+    for index in answered.tolist():
+        for tag in standings.scored[index].question.tags:
+            tagged[tag].append(index)
+    tags = sorted(tagged, key=lambda tag: (-len(tagged[tag]), tag))
+    entered = [score.question for score in standings.scored if score.question.number in entries]
+    return Profile(
+        rule or standings.rules.score,
+        len(standings.scored),
+        _mean(own, lineup.weights, answered) if len(answered) else None,
+        {tag: _mean(own, lineup.weights, np.array(tagged[tag])) for tag in tags},
+        _reports(entered, member, entries) if entered and len(answered) else None,
+    )
+
+
+def _reports(
+    questions: Sequence[Question], member: int, entries: Mapping[int, Forecasts]
+) -> Reports | None:
+    # Questions of one shape and outcome are scored in one call, so that thousands stay quick.
+    alike = defaultdict(list)
+    for question in questions:
+        alike[len(question.options), question.outcome or 0].append(question)
+    columns = []
+    for (_, outcome), group in alike.items():
+        sheets = [entries[question.number] for question in group]
+        rows = [(sheet.members == member).nonzero()[0] for sheet in sheets]
+        pairs = list(zip(sheets, rows, strict=True))
+        times = np.concatenate([sheet.times[own] for sheet, own in pairs])
+        chances = np.concatenate([sheet.probabilities.take(own, axis=0) for sheet, own in pairs])
+        facts = np.array([(question.number, question.weight, question.cut) for question in group])
+        numbers, weights, cuts = facts.repeat([len(own) for own in rows], axis=0).T
+        counts = ~(times >= cuts) & ~np.isnan(chances[:, 0])
+        columns.append(
+            np.vstack([numbers, weights, cuts - times, losses(chances, outcome)])[:, counts]
+        )
+    table = np.hstack(columns)
+    numbers, weights, leads, lost = table[0], table[1], table[2], table[3:]
+    if not len(numbers):
+        return None
+    _, firsts, sizes = np.unique(numbers, return_index=True, return_counts=True)
+    updated, leads = sizes > 1, leads[firsts][np.isfinite(leads[firsts])]
+    return Reports(
+        len(firsts),
+        _mean(lost, weights, np.arange(len(numbers))),
+        _mean(lost, weights, firsts[updated]) if updated.any() else None,
+        _mean(lost, weights, (firsts + sizes - 1)[updated]) if updated.any() else None,
+        float(np.median(leads)) if len(leads) else None,
+    )
+
+
+def _mean(lost: Floats, weights: Floats, chosen: Ints) -> Mean:
+    return Mean(len(chosen), *(lost[:, chosen] @ weights[chosen] / weights[chosen].sum()).tolist())
+
+
+def _roughly(seconds: float) -> str:
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return f"about {counted(round(seconds / length), unit)}"
+    return "under a minute"
