@@ -1,0 +1,1 @@
+"""Calibration practice: true-or-false comparisons of real facts."""

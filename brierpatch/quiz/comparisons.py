@@ -1,0 +1,66 @@
+"""True-or-false comparisons. Each follows from its seed, so a button need carry nothing else."""
+
+from dataclasses import dataclass
+from random import Random
+
+from brierpatch.quiz.kinds import KINDS
+
+ROUND_LENGTH = 10
+CREDIT = "Places: GeoNames (CC BY 4.0). Elements: periodictable."
+
+_DIFFICULTIES = ("hard", "medium", "easy")
+# Five kinds and three difficulties share no factor, so 15 seeds in a row hold every pairing.
+_CYCLE = len(KINDS) * len(_DIFFICULTIES)
+_SEEDS = 2**31
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A statement, whether it is true, and the figures that settle it."""
+
+    seed: int
+    kind: str
+    difficulty: str
+    statement: str
+    is_true: bool
+    explanation: str
+    subjects: tuple[str, ...]
+
+
+def comparison(seed: int) -> Comparison:
+    """The comparison for this seed.
+
+    Subjects are drawn in random order, so it is as likely to be true as false.
+    """
+    random = Random(seed)
+    kind, level = KINDS[seed % len(KINDS)], seed % len(_DIFFICULTIES)
+    claim = kind.draw(random)
+    while not kind.margins[level] <= abs(claim.margin) < kind.margins[level + 1]:
+        claim = kind.draw(random)
+    return Comparison(
+        seed,
+        kind.name,
+        _DIFFICULTIES[level],
+        claim.statement,
+        claim.margin > 0,
+        claim.explanation,
+        claim.subjects,
+    )
+
+
+def quiz_round(seed: int) -> tuple[Comparison, ...]:
+    """Ten comparisons: two of each kind, three or four of each difficulty, no subject twice.
+
+    How many are true is left to chance, so that counting does not give away the last answers.
+    """
+    random = Random(seed)
+    first = random.randrange(_CYCLE)
+    chosen: list[Comparison] = []
+    seen: set[str] = set()
+    while len(chosen) < ROUND_LENGTH:
+        drawn = comparison(random.randrange(0, _SEEDS, _CYCLE) + first + len(chosen))
+        if seen.isdisjoint(drawn.subjects):
+            chosen.append(drawn)
+            seen.update(drawn.subjects)
+    random.shuffle(chosen)
+    return tuple(chosen)
