@@ -111,11 +111,11 @@ def _calibrate(forecasts: Sequence[tuple[Sequence[float], int | None]]) -> Calib
     if not forecasts:
         return None
     calls = [
-        (chance, option == outcome, 1 if len(chances) == 2 else 0.5)
+        (chance, option == outcome, 1 if len(chances) == 2 else 0.5, 1 / len(chances))
         for chances, outcome in forecasts
         for option, chance in enumerate(chances[:1] if len(chances) == 2 else chances)
     ]
-    chances, happened, weights = np.array(calls, dtype=float).T
+    chances, happened, weights, even = np.array(calls, dtype=float).T
     # Arithmetic leaves 0.3 and 1 − 0.7 a hair apart, and they are the same forecast.
     chances = chances.round(12)
     said, level = np.unique(chances, return_inverse=True)
@@ -139,7 +139,7 @@ def _calibrate(forecasts: Sequence[tuple[Sequence[float], int | None]]) -> Calib
         max(uncertainty - recalibrated, 0),
         uncertainty,
         by_chance <= _BY_CHANCE,
-        float(np.average(np.sign(chances - 0.5) * (chances - happened), weights=weights)),
+        float(np.average(np.sign(chances - even) * (chances - happened), weights=weights)),
     )
 
 

@@ -21,6 +21,9 @@ _DRAWS = 600
 _FOLLOWED, _SAMPLED = 100, 150
 _QUESTIONS_AT_ONCE = 1000
 _LEVELS, _ROUNDS = 120, 30
+# Members who think alike share their luck, which the fit would take for skill. Without this
+# allowance, ranges in a field of 400 hold about 84% of the time (benchmarks/luck.py).
+_SHARED_LUCK = 1.15
 # Half the rate we state: swapping is exact for two forecasters alike, but only close for a bold
 # and a timid one of equal skill.
 _BY_CHANCE = 0.05
@@ -135,7 +138,8 @@ def _plausible_skills(
     draws off what that spread and their own score imply, in the order of their bootstrap noise.
     """
     errors = np.maximum(noise.std(axis=1), TIE)
-    errors = np.sqrt((errors**2 + np.median(errors) ** 2) / 2)
+    # A lucky run also looks steady, so a member's own error is blended with the usual one.
+    errors = _SHARED_LUCK * np.sqrt((errors**2 + np.median(errors) ** 2) / 2)
     around = scores[:, None] + errors[:, None] * np.linspace(-2, 2, 21)
     edges = np.quantile(around, np.linspace(0, 1, _LEVELS + 1))
     nearest = np.clip(scores[:, None], edges[:-1], edges[1:])

@@ -1,6 +1,6 @@
 """The look that all charts share, and the only place that loads matplotlib.
 
-A chart is laid out for 360 px and drawn at three times that. It has its own opaque background, so
+A chart is laid out for 360 px and drawn at twice that. It has its own opaque background, so
 it reads the same in dark and light themes. No meaning rests on colour alone.
 """
 
@@ -22,7 +22,7 @@ INK, MUTED, GRID, PAPER, PALE = "#1b1f24", "#545c66", "#e2e5e9", "#ffffff", "#b9
 BLUE, ORANGE = "#0072b2", "#d55e00"
 COLOURS = (BLUE, ORANGE, "#009e73", INK, "#cc79a7", "#e69f00")
 WIDTH, SIZE = 3.6, 9.5
-_DOTS_PER_INCH = 300
+_DOTS_PER_INCH = 200
 _FONT = "DejaVu Sans"
 
 
@@ -45,7 +45,7 @@ def new_axes(figure: "Figure", left: float, bottom: float, right: float, top: fl
     axes = figure.add_axes(box, facecolor=PAPER, axisbelow=True)
     for spine in axes.spines.values():
         spine.set_visible(False)
-    axes.tick_params(length=0, labelsize=SIZE, labelcolor=MUTED, labelfontfamily=_FONT)
+    axes.tick_params(length=0, pad=5, labelsize=SIZE, labelcolor=MUTED, labelfontfamily=_FONT)
     axes.grid(color=GRID)
     return axes
 

@@ -8,7 +8,7 @@ from brierpatch.charts.chart import Chart
 from brierpatch.incentives.lesson import Lesson
 from brierpatch.phrases import percent
 
-_HEIGHT, _PANEL, _STEP = 4.2, 1.08, 1.52
+_HEIGHT, _PANEL, _STEP = 4.3, 1.08, 1.62
 
 
 def lesson_chart(lesson: Lesson) -> Chart:
@@ -28,7 +28,7 @@ def lesson_chart(lesson: Lesson) -> Chart:
         # The log curve soars at both ends, which would flatten the part that matters.
         ceiling = min(curve.expected.max(), max(2.0, curve.at_report))
         axes.set(xlim=(0, 1), ylim=(0, 1.1 * ceiling))
-        axes.locator_params(axis="y", nbins=3)
+        axes.locator_params(axis="y", nbins=4, prune="lower")
         axes.set_xticks(*percent_ticks(0, 25, 50, 75, 100))
     axes.set_xlabel("The chance you enter", **lettering())
     canvas.add_legend(figure, marks, [f"Honest: {belief}", f"Saying {report}"][: len(marks)])

@@ -1,0 +1,79 @@
+import math
+import re
+
+import numpy as np
+import pytest
+
+from brierpatch.analysis.baselines import baselines
+from brierpatch.analysis.crowd import beat_the_crowd, crowd
+from brierpatch.records import Contest, Forecasts, Question
+from brierpatch.rules import Coverage, Score
+from brierpatch.scoring.standings import combine, score_contest
+from brierpatch.sheets.reader import read_contest
+from tests.support.outside_data import outside_file
+
+
+@pytest.mark.parametrize("size", [1, 2, 7, 50])
+def test_median_and_quartiles(size):
+    reports = np.random.default_rng(size).dirichlet([1, 2, 3], size)
+    summary, median = crowd(reports), np.median(reports, axis=0)
+    assert summary.size == size
+    assert summary.median == pytest.approx(median / median.sum())
+    assert summary.high == pytest.approx(np.percentile(reports, 75, axis=0))
+
+
+def test_a_crowd_certain_of_different_options_still_has_a_forecast():
+    assert crowd(np.eye(3)).median == pytest.approx([1 / 3] * 3)
+
+
+def test_crowd_in_words(board):
+    def said(*chances):
+        score = board("?", *([chance] for chance in chances)).questions[0]
+        return crowd(score.reports).sentence(score.question)
+
+    assert said() == "Nobody forecast this question."
+    assert said(70) == "The only forecast gave yes 70%."
+    assert said(10, 30, 50, 70, 90) == (
+        "The middle of 5 forecasts gave yes 50%. The middle half said 30% to 70%."
+    )
+
+
+@pytest.mark.parametrize("rule", Score)
+def test_matching_the_crowd_does_not_beat_it(board, rule):
+    scores = board("yn?", [90] * 3, [70] * 3, [70] * 3, [30] * 3, [10] * 3).questions
+    assert [beat_the_crowd(score, rule) for score in scores] == [1, 2, 0]
+
+
+def test_baselines_use_the_boards_weights(board):
+    coin, median, base_rate = baselines(board("yn", [90, 20], [70, 40], weights=[3, 1]))
+    assert (coin.brier, coin.log) == pytest.approx((0.25, math.log(2)))
+    assert median.brier == pytest.approx((3 * 0.04 + 0.09) / 4)
+    assert base_rate.brier == pytest.approx(0.75 * 0.25)
+    assert "hindsight" in base_rate.name
+    assert baselines(board("?", [50])) == []
+
+
+def test_baselines_keep_to_the_common_questions(board):
+    standings = board("yn", [90, 90], [70, None], coverage=Coverage.COMMON, min_answers=1)
+    assert baselines(standings)[1].brier == pytest.approx(0.04)
+
+
+def test_multiple_choice_has_no_base_rate():
+    question = Question(1, "Who?", ("a", "b", "c", "d"), outcome=0)
+    forecasts = Forecasts.from_rows([(0, None, (0.7, 0.1, 0.1, 0.1))], 4)
+    results = baselines(score_contest(Contest([question], {1: forecasts}, {})))
+    assert [result.brier for result in results] == pytest.approx([0.375, 0.06])
+
+
+def test_crowd_reproduces_forecastbench():
+    path = outside_file("forecastbench_supers.csv")
+    standings = score_contest(read_contest(path.read_bytes(), path.name).contest)
+    results = []
+    for dated in (True, False):
+        part = [
+            score
+            for score in standings.scored
+            if bool(re.search(r"\d{4}-\d\d-\d\d]$", score.question.title)) == dated
+        ]
+        results.append((len(part), round(baselines(combine(part, standings.rules))[1].brier, 3)))
+    assert results == [(521, 0.122), (54, 0.082)]

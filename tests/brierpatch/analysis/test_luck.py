@@ -1,0 +1,55 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+from benchmarks.luck import bold_and_timid, coverage, simulated, told_apart
+from brierpatch.analysis.luck import luck
+from brierpatch.rules import Rules, Score
+from brierpatch.scoring.standings import combine
+
+
+def test_ranges_hold_the_true_rank_where_a_plain_bootstrap_does_not():
+    held, _, plain, _ = coverage(partial(simulated, 30, 0.2, questions=500), 30, seasons=80)
+    assert 0.85 <= held <= 0.97
+    assert plain < 0.8
+
+
+@pytest.mark.parametrize("world", [partial(simulated, 5, 0, questions=1000), bold_and_timid])
+def test_equal_forecasters_are_rarely_told_apart(world):
+    assert told_apart(world, 20, seasons=150) <= 0.1
+
+
+@pytest.mark.parametrize("rule", Score)
+def test_a_clear_order_is_called(board, names, rule):
+    result = luck(board("y" * 12, [90] * 12, [70] * 12, [30] * 12), rule)
+    assert [entry.span for entry in result.ranges] == ["1st", "2nd", "3rd"]
+    assert result.sentence(names) == (
+        "Over 12 questions, A leads B by more than luck would usually explain."
+    )
+
+
+def test_a_lead_from_one_question_is_not(board, names):
+    result = luck(board("y" * 12, [70] * 11 + [99], [70] * 11 + [1]))
+    assert [entry.span for entry in result.ranges] == ["1st to 2nd"] * 2
+    assert "too close to tell apart" in result.sentence(names)
+
+
+def test_copies_are_level(board, names):
+    result = luck(board("yn" * 6, [70] * 12, [70] * 12))
+    assert not result.told_apart
+    assert result.sentence(names).endswith("A and B are level.")
+
+
+def test_too_little_to_go_on(board, names):
+    assert "Too few questions" in luck(board("y" * 9, [90] * 9, [10] * 9)).sentence(names)
+    assert "Too few questions" in luck(board("")).sentence(names)
+    assert "Fewer than two" in luck(board("y" * 12, [90] * 12)).sentence(names)
+
+
+def test_a_large_field_gives_the_same_ranges_twice():
+    standings = combine(simulated(600, 0.1, np.random.default_rng(0), 20), Rules())
+    result = luck(standings)
+    assert result == luck(standings)
+    assert all(entry.best <= entry.rank <= entry.worst <= 600 for entry in result.ranges)
+    assert result.ranges[0].worst > 250

@@ -1,0 +1,101 @@
+import io
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.luck import simulated
+from brierpatch.analysis.calibration import calibration
+from brierpatch.charts.calibration import calibration_chart
+from brierpatch.charts.canvas import drawable
+from brierpatch.charts.chart import Chart
+from brierpatch.charts.crowd import crowd_chart
+from brierpatch.charts.history import history_chart, history_key
+from brierpatch.charts.lesson import lesson_chart
+from brierpatch.incentives.lesson import lesson
+from brierpatch.records import Question
+from brierpatch.rules import Rules
+from brierpatch.scoring.standings import combine
+
+# matplotlib warns of each character that it draws as an empty box.
+pytestmark = pytest.mark.filterwarnings("error")
+
+AWKWARD = (
+    r"$\nope{$",
+    "W" * 100,
+    "東京",
+    "🎉",
+    "_x\u202e\0\n",
+    "محمد",
+    "हिन्दी",
+    "Pizza 🍕",
+    "a",
+    "b",
+)
+RANDOM = np.random.default_rng(0)
+POOL = simulated(200, 0.3, RANDOM, 40)
+EDITIONS = {size // 4: combine(POOL[:size], Rules()).table for size in range(0, 41, 4)}
+CHARTS = {
+    "yes or no": partial(crowd_chart, Question(1, ""), POOL[0].reports),
+    "one forecast": partial(crowd_chart, Question(1, ""), np.array([[0.001, 0.999]])),
+    "no forecast": partial(crowd_chart, Question(1, ""), np.empty((0, 2))),
+    "options": partial(crowd_chart, Question(1, "", AWKWARD), RANDOM.dirichlet([1] * 10, 9)),
+    "too many options": partial(
+        crowd_chart, Question(1, "", ("W" * 100,) * 40), RANDOM.dirichlet([1] * 40, 10_000)
+    ),
+    "calibration": partial(
+        calibration_chart, calibration((p, RANDOM.random() < p) for p in RANDOM.random(5000))
+    ),
+    "one call": partial(calibration_chart, calibration([(1.0, False)])),
+    "history": partial(history_chart, EDITIONS, dict(enumerate(AWKWARD))),
+    "one edition": partial(history_chart, {3: EDITIONS[3]}, {0: "Ana", 999: "Not ranked"}),
+    "no edition": partial(history_chart, {}, {0: "Ana"}),
+    "no member": partial(history_chart, EDITIONS, {}),
+    "lesson": partial(lesson_chart, lesson(0.001, 1)),
+    "honest lesson": partial(lesson_chart, lesson(0.5, 0.5)),
+}
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_charts_are_opaque_uncut_and_fit_for_a_worker_process(name):
+    chart = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(CHARTS[name]))()))
+    pixels = np.asarray(Image.open(io.BytesIO(chart.png)).convert("RGBA"))
+    assert pixels.shape[1] == 720
+    assert (pixels[..., 3] == 255).all()
+    assert (pixels[[0, -1]] == 255).all() and (pixels[:, [0, -1]] == 255).all()
+    assert pixels.min() < 64
+    assert 10 < len(chart.alt) <= 1024
+
+
+def test_threads_draw_the_same_picture():
+    jobs = [CHARTS["one forecast"], CHARTS["one call"]] * 2
+    with ThreadPoolExecutor(4) as pool:
+        charts = list(pool.map(lambda job: job(), jobs))
+    assert charts == [job() for job in jobs[:2]] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "drawn"),
+    [("José $5", "José $5"), ("Жанна 🎉", "Жанна"), ("Li 李", ""), ("שלום", ""), ("𝓐na", "Ana")],
+)
+def test_only_what_the_font_has_is_drawn(text, drawn):
+    assert drawable(text, 2) == drawn
+
+
+def test_words_carry_the_names_that_the_picture_cannot():
+    assert "3. 東京" in CHARTS["options"]().alt
+    assert history_key({7: "李雷", 2: "Ana"}) == "A: 李雷 · B: Ana"
+    assert len(Chart(b"", "x" * 2000).alt) == 1024
+
+
+def test_importing_the_charts_does_not_load_matplotlib():
+    modules = ", ".join(
+        f"brierpatch.charts.{n}" for n in ("calibration", "crowd", "history", "lesson")
+    )
+    code = f"import sys, {modules}; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
