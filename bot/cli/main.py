@@ -2,9 +2,19 @@
 
 import typer
 
+from bot.cli.score import score
+
 app = typer.Typer(
     help="A forecasting tournament that lives in Discord.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def verbs() -> None:
+    """A forecasting tournament that lives in Discord."""
+
+
+app.command()(score)

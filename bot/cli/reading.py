@@ -1,0 +1,150 @@
+"""The options and the file reading that `score`, `report` and `audit` share."""
+
+import re
+import shlex
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from brierpatch.errors import Refusal
+from brierpatch.rules import Basis, Coverage
+from brierpatch.sheets.options import (
+    COMMAND_LINE,
+    MIB,
+    Ambiguous,
+    DateOrder,
+    Ignorable,
+    ReadingOptions,
+    Scale,
+    blamed_on,
+)
+
+if TYPE_CHECKING:
+    from brierpatch.records import Contest
+
+_LONG_FILE = 5 * MIB
+_STEPS = 100
+_READING = "Reading the file"
+_SCORING = "Scoring"
+
+
+class Format(StrEnum):
+    """How a result is printed."""
+
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+FileArgument = Annotated[
+    Path, typer.Argument(metavar="FILE", help="The forecasts: CSV, TSV, xlsx or a zipped export.")
+]
+OutcomesOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A second file, with the columns question and outcome."),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+BasisOption = Annotated[
+    Basis,
+    typer.Option(
+        help="Score each person's last forecast, their first, or each for as long as it stood.",
+        rich_help_panel=_SCORING,
+    ),
+]
+CoverageOption = Annotated[
+    Coverage,
+    typer.Option(
+        help="A skip scores the field's average or a coin toss; or only common questions count.",
+        rich_help_panel=_SCORING,
+    ),
+]
+MinAnswersOption = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        metavar="N",
+        help="Answers needed for a rank.",
+        show_default="half the questions, at most 5",
+        rich_help_panel=_SCORING,
+    ),
+]
+ScaleOption = Annotated[
+    Scale | None,
+    typer.Option(help="Whether 70% is written 70 or 0.7, if unclear.", rich_help_panel=_READING),
+]
+TimezoneOption = Annotated[
+    str,
+    typer.Option(metavar="ZONE", help="The zone of times without one.", rich_help_panel=_READING),
+]
+DateOrderOption = Annotated[
+    DateOrder | None,
+    typer.Option(help="How to read 03/04/2027, if unclear.", rich_help_panel=_READING),
+]
+IgnoreOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="A column, person or question to leave out. Repeat it for more.",
+        rich_help_panel=_READING,
+    ),
+]
+
+
+def read_file(
+    file: Path,
+    outcomes: Path | None = None,
+    scale: Scale | None = None,
+    timezone: str = "UTC",
+    date_order: DateOrder | None = None,
+    ignore: list[str] | None = None,
+) -> "Contest":
+    """Read a contest, with a progress bar and then a summary on standard error."""
+    from brierpatch.parsing.zones import read_zone
+    from brierpatch.sheets.reader import read_contest
+
+    options = ReadingOptions(scale, read_zone(timezone), date_order, tuple(ignore or ()))
+    data = _contents(file)
+    second = (_contents(outcomes), outcomes.name) if outcomes else None
+    hidden = not sys.stderr.isatty() or (len(data) < _LONG_FILE and not data.startswith(b"PK"))
+    try:
+        with typer.progressbar(
+            length=_STEPS, label="Reading", file=sys.stderr, hidden=hidden
+        ) as bar:
+            reading = read_contest(
+                data,
+                file.name,
+                options,
+                outcomes=second,
+                progress=lambda share: bar.update(int(share * _STEPS) - bar.pos),
+            )
+            bar.update(_STEPS - bar.pos)
+    except Ambiguous as doubt:
+        flag = "--" + doubt.option.replace("_", "-")
+        choices = " or ".join(f"{flag} {value}" for value in doubt.choices)
+        raise Refusal(printable(f"{doubt} Add {choices}.")) from None
+    except Ignorable as fault:
+        hint = f"If it does not belong in the contest, add --ignore {shlex.quote(fault.name)}"
+        raise Refusal(printable(f"{fault}\n{hint}")) from None
+    except Refusal as refusal:
+        raise Refusal(printable(str(refusal))) from None
+    typer.echo(printable("\n".join(reading.summary)), err=True)
+    return reading.contest
+
+
+def printable(text: str) -> str:
+    """A file's text without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "", text)
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with blamed_on(path.name):
+            COMMAND_LINE.check_file(path.stat().st_size)
+        with path.open("rb") as stream:
+            # A pipe has no size to check beforehand.
+            return stream.read(COMMAND_LINE.file_bytes + 1)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from None

@@ -1,0 +1,130 @@
+"""Fatebook's export, where each option of a question is forecast and resolved by itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from brierpatch.phrases import counted
+from brierpatch.records import YES
+from brierpatch.sheets.cells import Codes, in_order_of_appearance
+from brierpatch.sheets.entries import SUM_TOLERANCE, WHOLE, Entries
+from brierpatch.sheets.headings import Field, heading_key
+from brierpatch.sheets.long import MOST_OPTIONS, Columns, checked_fields
+from brierpatch.sheets.options import ReadingOptions
+from brierpatch.sheets.probabilities import read_probabilities
+from brierpatch.sheets.questions import ANNULLED, Draft, gather_facts
+from brierpatch.sheets.table import Table
+
+# A question, a member, an option, a value, a time and a row number.
+_Item = tuple[int, int, int, float, float, int]
+
+
+def is_fatebook(headings: Sequence[str]) -> bool:
+    """Whether these are the headings of Fatebook's export."""
+    return {"forecastcreatedby", "questiontitle"} <= set(map(heading_key, headings))
+
+
+def read_fatebook(table: Table, options: ReadingOptions) -> Entries:
+    """Read each option as a yes/no question, then join those that exclude each other."""
+    columns = Columns(table, checked_fields(table, needs_outcome=True))
+    titles, choices, who = (
+        columns[name] for name in (Field.QUESTION, Field.OPTION, Field.FORECASTER)
+    )
+    titles.forbid(~titles.is_filled, "No question is named.")
+    # Titles repeat ("Will I run today?"), so the time of asking tells questions apart.
+    parents = _paired(titles.groups(), columns[Field.OPENS_AT].groups())
+    parts, first = in_order_of_appearance(_paired(parents, choices.groups()))
+    drafts = [Draft(title) for title in titles[first].labels()]
+    part_names = choices[first].labels()
+    dates = columns.date_reader(table, options)
+    gather_facts(drafts, parts, columns, dates)
+
+    values = read_probabilities(table, columns[Field.PROBABILITY], options.scale)
+    shown = ~np.isnan(values)
+    who.forbid(shown & ~who.is_filled, "There is a probability, but no forecaster.")
+    if hidden := int(np.count_nonzero(~shown)):
+        table.notes.append(f"Left out {counted(hidden, 'row')} with a hidden forecast or none.")
+    members, first_rows = in_order_of_appearance(who.groups())
+    times = dates.read(columns[Field.FORECAST_AT])
+
+    families: dict[int, list[int]] = {}
+    for part, parent in enumerate(parents[first].tolist()):
+        families.setdefault(parent, []).append(part)
+    items: dict[int, list[_Item]] = {parent: [] for parent in families}
+    at = shown.nonzero()[0]
+    at = at[times[at].argsort(kind="stable")]
+    listed = (
+        array[at].tolist() for array in (parents, parts, members, values, times, table.numbers)
+    )
+    for parent, part, member, value, time, row in zip(*listed, strict=True):
+        items[parent].append((part, member, WHOLE, value, time, row))
+
+    questions: list[Draft] = []
+    entries: list[_Item] = []
+    split = 0
+    for parent, family in families.items():
+        joined = _joined([drafts[part] for part in family], [part_names[part] for part in family])
+        whole = _carried_forward(items[parent], family, len(questions)) if joined else None
+        if joined and whole is not None:
+            questions.append(joined)
+            entries += whole
+            continue
+        split += len(family) > 1
+        numbers = {part: len(questions) + index for index, part in enumerate(family)}
+        entries += [(numbers[item[0]], *item[1:]) for item in items[parent]]
+        for part in family:
+            suffix = f": {part_names[part]}" if part_names[part] else ""
+            questions.append(replace(drafts[part], title=drafts[part].title + suffix))
+    if split:
+        table.notes.append(
+            f"In {counted(split, 'question')} the options do not exclude each other or add up to "
+            "100%, so each option is a yes/no question."
+        )
+    table.notes.append('Forecasts count until "Resolved at"; "resolve by" is no deadline.')
+    found = np.array(entries, dtype=float).reshape(-1, 6).T
+    about, by, chosen, rows = (found[index].astype(np.int32) for index in (0, 1, 2, 5))
+    names = who[first_rows].labels()
+    return Entries(
+        "Fatebook's export", questions, names, about, by, chosen, found[3], found[4], rows
+    )
+
+
+def _paired(first: Codes, second: Codes) -> Codes:
+    """A number for each different pair."""
+    pairs = first.astype(np.intp) * (int(second.max(initial=0)) + 2) + second
+    return np.unique(pairs, return_inverse=True)[1].astype(np.int32)
+
+
+def _joined(parts: list[Draft], names: list[str]) -> Draft | None:
+    """One question out of its options, unless their outcomes show that they are not exclusive."""
+    outcomes = [part.facts.get(Field.OUTCOME) for part in parts]
+    if not 2 <= len(parts) <= MOST_OPTIONS or not all(names) or outcomes.count(YES) > 1:
+        return None
+    if YES in outcomes:
+        deciding, outcome = parts[outcomes.index(YES)], outcomes.index(YES)
+    elif set(outcomes) == {ANNULLED}:
+        deciding, outcome = parts[0], ANNULLED
+    elif None in outcomes:
+        return replace(parts[outcomes.index(None)], options=tuple(names))
+    else:
+        return None
+    return replace(deciding, options=tuple(names), facts=deciding.facts | {Field.OUTCOME: outcome})
+
+
+def _carried_forward(items: list[_Item], family: list[int], question: int) -> list[_Item] | None:
+    """A whole forecast each time a member's latest values add up; None if some end otherwise."""
+    position = {part: index for index, part in enumerate(family)}
+    latest: dict[int, list[float]] = {}
+    wholes: dict[tuple[int, float], list[_Item]] = {}
+    for part, member, _, value, time, row in items:
+        values = latest.setdefault(member, [0.0] * len(family))
+        values[position[part]] = value
+        if abs(sum(values) - 1) <= SUM_TOLERANCE:
+            wholes[member, time] = [
+                (question, member, option, chance, time, row)
+                for option, chance in enumerate(values)
+            ]
+    if any(abs(sum(values) - 1) > SUM_TOLERANCE for values in latest.values()):
+        return None
+    return [item for whole in wholes.values() for item in whole]

@@ -1,0 +1,74 @@
+"""A sheet of questions to post, a row for each."""
+
+from dataclasses import dataclass
+
+from brierpatch.errors import Refusal
+from brierpatch.sheets.headings import heading_key
+from brierpatch.sheets.options import DISCORD, Limits, blamed_on
+from brierpatch.sheets.table import read_table
+from brierpatch.sheets.text import cited, some_cited
+
+MOST_QUESTIONS = 1000
+
+_SYNONYMS = {
+    "title": ("question", "question title"),
+    "closes": ("closes at", "close", "close date", "close time", "closing date", "deadline"),
+    "criteria": ("resolution criteria", "description", "details"),
+    "options": ("choices",),
+    "tags": ("tag", "category", "topic"),
+    "weight": (),
+    "opens": ("opens at", "open", "open date", "open time"),
+    "resolves": ("resolves at", "resolve by", "resolution date"),
+    "tournament": (),
+}
+_OPTIONS = {
+    heading_key(spelling): option
+    for option, synonyms in _SYNONYMS.items()
+    for spelling in (option, *synonyms)
+}
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionRow:
+    """A row's number in the file, and its filled cells by option name of `/question create`."""
+
+    number: int
+    values: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionList:
+    """The rows, each with a title and a deadline, and plain sentences on what was left out."""
+
+    rows: tuple[QuestionRow, ...]
+    summary: tuple[str, ...]
+
+
+def read_question_list(data: bytes, filename: str, *, limits: Limits = DISCORD) -> QuestionList:
+    """Read the cells as text, a workbook's dates in ISO form. The values are not checked."""
+    with blamed_on(filename):
+        table = read_table(data, limits)
+        table.check_headed()
+        columns, unused = {}, []
+        for column, heading in enumerate(table.headings):
+            option = _OPTIONS.get(heading_key(heading))
+            if option in columns:
+                raise Refusal(f"Two columns give the {option}. Rename or remove {cited(heading)}.")
+            if option:
+                columns[option] = table.column(column)
+            elif heading:
+                unused.append(heading)
+        for option in ("title", "closes"):
+            if option not in columns:
+                found = some_cited([heading for heading in table.headings if heading])
+                raise Refusal(f"No column is headed {option}. The headings are {found}.")
+            columns[option].forbid(~columns[option].is_filled, "Every question needs this.")
+        if not 1 <= len(table) <= MOST_QUESTIONS:
+            raise Refusal(f"A list holds 1 to {MOST_QUESTIONS:,} questions, not {len(table):,}.")
+    table.note_left_out("column", unused, "that a question does not have")
+    texts = {option: cells.labels() for option, cells in columns.items()}
+    rows = (
+        QuestionRow(number, {option: cells[at] for option, cells in texts.items() if cells[at]})
+        for at, number in enumerate(table.numbers.tolist())
+    )
+    return QuestionList(tuple(rows), tuple(table.notes))

@@ -1,0 +1,111 @@
+"""From a file's bytes to rows of text, whatever the container."""
+
+import csv
+import io
+import math
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from brierpatch.errors import Refusal
+from brierpatch.sheets.options import Limits, Progress
+
+HEAD_ROWS = 40
+MOST_COLUMNS = 100_000
+
+_SEPARATORS = "\t;,|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
+_OLD_OR_ENCRYPTED_EXCEL = b"\xd0\xcf\x11\xe0"
+_NOT_A_SHEET = "The file is not a spreadsheet that can be read. Save it as CSV or xlsx."
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file's rows, to be read once, and what the summary should say about the file."""
+
+    rows: Iterator[list[str]]
+    notes: tuple[str, ...] = ()
+    is_workbook: bool = False
+
+
+def open_rows(data: bytes, limits: Limits, progress: Progress | None = None) -> Source:
+    """Open CSV, TSV, xlsx or a zip of one CSV. The content decides, since names get changed."""
+    limits.check_file(len(data))
+    report = progress or (lambda share: None)
+    if data.startswith(_OLD_OR_ENCRYPTED_EXCEL):
+        raise Refusal("This is an old or password-protected Excel file. Save it as CSV or xlsx.")
+    if not data.startswith(b"PK\x03\x04"):
+        return _open_text(data, report)
+    parts = _unzip(data, limits)
+    if "xl/workbook.xml" in parts:
+        from brierpatch.sheets.workbook import open_workbook
+
+        rows, notes = open_workbook(parts, limits, report)
+        return Source(rows, notes, is_workbook=True)
+    if len(parts) != 1 or not next(iter(parts)).lower().endswith((".csv", ".tsv")):
+        raise Refusal(
+            "A zip must hold one CSV file and nothing else. Save the sheet as CSV or xlsx."
+        )
+    return _open_text(parts.popitem()[1], report)
+
+
+def _unzip(data: bytes, limits: Limits) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            entries = archive.infolist()
+            limits.check_unpacked(sum(entry.file_size for entry in entries))
+            # Other methods cannot be unpacked a piece at a time.
+            if any(entry.compress_type not in (0, zipfile.ZIP_DEFLATED) for entry in entries):
+                raise Refusal(_NOT_A_SHEET)
+            return {
+                # Asking for the declared size bounds the work when the declaration is false.
+                entry.filename: archive.open(entry).read(entry.file_size)
+                for entry in entries
+                if not entry.filename.endswith("/") and not entry.filename.startswith("__MACOSX/")
+            }
+    except _ZIP_ERRORS:
+        raise Refusal("The file is damaged or needs a password, and cannot be unpacked.") from None
+
+
+def _open_text(data: bytes, progress: Progress) -> Source:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
+        raise Refusal(_NOT_A_SHEET)
+    encoding = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
+    notes: tuple[str, ...] = ()
+    if encoding.startswith(("cp", "gb")):
+        notes = (f"The text was read as {encoding}. If names look wrong, save it as CSV UTF-8.",)
+    lines = chain.from_iterable(_blocks(data, encoding.replace("utf_8", "utf_8_sig"), progress))
+    head = list(islice(lines, 5 * HEAD_ROWS))
+    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator))
+    return Source(csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True), notes)
+
+
+def _blocks(data: bytes, encoding: str, progress: Progress) -> Iterator[list[str]]:
+    """The file's lines, many at a time."""
+    buffer = io.BytesIO(data)
+    stream = io.TextIOWrapper(buffer, encoding, newline="")
+    while lines := stream.readlines(1 << 18):
+        longest = max(lines, key=len)
+        if max(map(longest.count, _SEPARATORS)) > MOST_COLUMNS:
+            raise Refusal(f"A row is too long: the limit is {MOST_COLUMNS:,} columns.")
+        progress(buffer.tell() / len(data))
+        yield lines
+
+
+def _fit(lines: list[str], separator: str) -> int:
+    """How well a separator makes a table: the rows it splits, and those that it splits alike."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths.update(len(row) for row in islice(rows, HEAD_ROWS) if len(row) > 1)
+    return widths.total() + max(widths.values(), default=0)

@@ -1,0 +1,42 @@
+"""Names and titles in cells: how they are shown, compared and kept from running as formulas."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from brierpatch.phrases import listed, shortened
+
+# The apostrophe is here so that a text which begins with one also survives the round trip.
+_NEEDS_GUARD = tuple("=+-@＝＋－＠'\t\r\n ")
+
+
+def guarded(text: str) -> str:
+    """The text, behind an apostrophe if a spreadsheet would take it for a formula."""
+    return f"'{text}" if text.startswith(_NEEDS_GUARD) else text
+
+
+def label(cell: str) -> str:
+    """A cell's text as it is shown: unguarded, and with its accents composed."""
+    if cell.startswith("'") and cell.startswith(_NEEDS_GUARD, 1):
+        cell = cell[1:]
+    return unicodedata.normalize("NFC", cell.replace("\0", ""))
+
+
+def folded(text: str) -> str:
+    """What two spellings of a name share, whatever their letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def identity(cell: str) -> str:
+    """What decides whether two cells name the same thing."""
+    return folded(label(cell))
+
+
+def cited(text: str) -> str:
+    """A short quotation for a message."""
+    return f'"{shortened(" ".join(text[:200].split()), 60)}"'
+
+
+def some_cited(texts: Sequence[str], most: int = 6) -> str:
+    """A list of quotations, cut short with "and 3 more"."""
+    rest = [f"{len(texts) - most:,} more"] if len(texts) > most else []
+    return listed([cited(text) for text in texts[:most]] + rest)

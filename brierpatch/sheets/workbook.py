@@ -1,0 +1,101 @@
+"""The rows of an xlsx workbook, as the text that a CSV of it would hold."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from brierpatch.errors import Refusal
+from brierpatch.sheets.options import Limits, Progress
+from brierpatch.sheets.text import cited, some_cited
+
+_BYTES_PER_CELL = 10
+_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
+_SHARED_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
+_DATE_WITHOUT_TIME = re.compile(rb'<xf [^<>]*numFmtId="1[4-7]"|formatCode="[^"hH]*[yY]{2}[^"hH]*"')
+
+
+def open_workbook(
+    parts: dict[str, bytes], limits: Limits, progress: Progress
+) -> tuple[Iterator[list[str]], tuple[str, ...]]:
+    """The rows of the first visible sheet that has any, and a note if there are other sheets."""
+    _check_size(parts, limits)
+    # Calamine gives midnight as a bare date. It is one only if some cell is formatted so.
+    midnight = "" if _DATE_WITHOUT_TIME.search(parts.get("xl/styles.xml", b"")) else " 00:00:00"
+    # Packed afresh, so that Calamine sees exactly the bytes that were measured.
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        while parts:
+            archive.writestr(*parts.popitem())
+    packed.seek(0)
+    try:
+        book = CalamineWorkbook.from_filelike(packed)
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+        sheet = next((sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height), None)
+    except CalamineError:
+        raise Refusal("The workbook is damaged. Open it and save it again.") from None
+    if sheet is None:
+        return iter(()), ()
+    others = [name for name in names if name != sheet.name]
+    note = f"Only the sheet {cited(sheet.name)} was read, not {some_cited(others)}."
+    return _rows(sheet, midnight, progress), (note,) if others else ()
+
+
+def _check_size(parts: dict[str, bytes], limits: Limits) -> None:
+    """Calamine fills a sheet's whole rectangle and copies shared text into each cell using it."""
+    shared = [len(text) for text in _SHARED_TEXT.split(parts.get("xl/sharedStrings.xml", b""))[1:]]
+    for name, content in parts.items():
+        columns, last_row = {b""}, 0
+        for address in _ADDRESS.finditer(content):
+            columns.add(address[1])
+            last_row = max(last_row, int(address[2][:12]))
+        cells = last_row * max(_column_number(letters) for letters in columns)
+        if cells * _BYTES_PER_CELL > limits.unpacked_bytes:
+            raise Refusal(
+                f"A sheet spans {cells:,} cells, and the limit for a workbook is "
+                f"{limits.unpacked_bytes // _BYTES_PER_CELL:,}. Clear any stray cell far from the "
+                "table, or save it as CSV."
+            )
+        if (
+            name != "xl/sharedStrings.xml"
+            and max(shared, default=0) * cells > limits.unpacked_bytes
+        ):
+            used = (int(use[1]) for use in _SHARED_USE.finditer(content))
+            limits.check_unpacked(sum(shared[index] for index in used if index < len(shared)))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**place for place, code in enumerate(letters[:8].upper()[::-1]))
+
+
+def _rows(sheet: CalamineSheet, midnight: str, progress: Progress) -> Iterator[list[str]]:
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows):
+        if number % 4096 == 0:
+            progress(number / (sheet.total_height + 1))
+        yield [cell if isinstance(cell, str) else _as_text(cell, midnight) for cell in row]
+
+
+def _as_text(cell: object, midnight: str) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    if isinstance(cell, CellError):
+        return cell.value
+    if isinstance(cell, date) and not isinstance(cell, datetime):
+        return f"{cell}{midnight}"
+    return str(cell)
