@@ -36,7 +36,9 @@ def take_clock(typed: str) -> tuple[float | None, str]:
         raise Refusal(f"{quoted(match[0])} is not a time of day.")
     elif re.fullmatch(r"\d+\.(0[1-9]|1[012])", match[0]):
         raise Refusal(f"{quoted(match[0])} could be a time or a date. Type 18:00 or 8 Jan.")
-    elif "tonight" in rest and hour < 12 and not match["half"] and match[0][0] != "0":
+    if "night" in rest and hour < 13:
+        if match["half"] or not 5 <= hour < 12:
+            raise Refusal(f"{quoted(match[0])} at night could fall on either day. Type the date.")
         hour += 12
     seconds = 3600 * hour + 60 * minute + second
     if minute > 59 or second >= 60 or seconds > DAY:

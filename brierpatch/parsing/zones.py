@@ -83,7 +83,7 @@ def zones_named(typed: str) -> list[str]:
         hours = int(offset[1] + offset[2])
         # The database's signs are the reverse of everyone else's.
         typed = f"etc/gmt{-hours:+}" if hours else "utc"
-    return _index().get(_folded(typed).removesuffix(" time"), [])
+    return _index().get(re.sub(r"( standard| daylight| summer)? time$", "", _folded(typed)), [])
 
 
 def zone_suggestions(text: str) -> list[str]:

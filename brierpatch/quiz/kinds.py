@@ -49,7 +49,8 @@ def _further_north(random: Random) -> Claim:
     a, b = _cities(random, 2)
     return Claim(
         f"{a} is further north than {b}.",
-        f"{a.name} is at {_degrees(a.latitude, 'NS')} and {b.name} at {_degrees(b.latitude, 'NS')}.",
+        f"{a.name} is at {_degrees(a.latitude, 'NS')} "
+        f"and {b.name} at {_degrees(b.latitude, 'NS')}.",
         a.latitude - b.latitude,
         (a.name, b.name),
     )
