@@ -31,5 +31,5 @@ def _plain(character: str) -> str:
     plain = unicodedata.normalize("NFKC", character).translate(_PLAIN)
     # Set apart, or 33⅓ would run together as 331/3, and 10² as 102.
     if category == "No":
-        return f" {plain}" if "/" in plain else character
+        return f" {plain} " if "/" in plain else character
     return plain

@@ -3,7 +3,7 @@
 import csv
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from random import Random
 from typing import NamedTuple
@@ -45,24 +45,16 @@ class _City(NamedTuple):
         return _EARTH_RADIUS_KM * math.acos(cosine)
 
 
-def _further_north(random: Random) -> Claim:
+def _further(direction: str, random: Random) -> Claim:
     a, b = _cities(random, 2)
+    if direction == "north":
+        first, second, sides = a.latitude, b.latitude, "NS"
+    else:
+        first, second, sides = a.longitude, b.longitude, "EW"
     return Claim(
-        f"{a} is further north than {b}.",
-        f"{a.name} is at {_degrees(a.latitude, 'NS')} "
-        f"and {b.name} at {_degrees(b.latitude, 'NS')}.",
-        a.latitude - b.latitude,
-        (a.name, b.name),
-    )
-
-
-def _further_east(random: Random) -> Claim:
-    a, b = _cities(random, 2)
-    return Claim(
-        f"{a} is further east than {b}.",
-        f"{a.name} is at {_degrees(a.longitude, 'EW')} "
-        f"and {b.name} at {_degrees(b.longitude, 'EW')}.",
-        a.longitude - b.longitude,
+        f"{a} is further {direction} than {b}.",
+        f"{a.name} is at {_degrees(first, sides)} and {b.name} at {_degrees(second, sides)}.",
+        first - second,
         (a.name, b.name),
     )
 
@@ -104,8 +96,8 @@ def _denser(random: Random) -> Claim:
 
 # Areas need the widest margin: sources differ over lakes, overseas parts and disputed land.
 KINDS = (
-    Kind("north", _further_north, (1.5, 4, 9, 20)),
-    Kind("east", _further_east, (2, 5, 11, 25)),
+    Kind("north", partial(_further, "north"), (1.5, 4, 9, 20)),
+    Kind("east", partial(_further, "east"), (2, 5, 11, 25)),
     Kind("distance", _closer, (1.08, 1.2, 1.5, 2.2)),
     Kind("area", _larger, (1.35, 1.7, 2.5, 5)),
     Kind("density", _denser, (1.25, 1.6, 2.5, 6)),

@@ -34,7 +34,8 @@ def test_a_percentage_or_ratio_fixes_its_scale(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "nan", "inf", "1e999", "1/0", "1_0", "7 0", "1.2.3", "33⅓", "10²", "70%%", "0x10"]
+    "text",
+    ["", "nan", "inf", "1e999", "1/0", "1_0", "7 0", "1.2.3", "33⅓", "½0", "10²", "70%%", "0x10"],
 )
 def test_what_is_not_a_number_is_refused(text):
     with pytest.raises(Refusal):
