@@ -1,0 +1,181 @@
+"""`brierpatch audit`: where playing for rank pays more than honesty, in a contest's file."""
+
+import json
+import sys
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli import reading
+from bot.cli.reading import Format, printable
+from bot.cli.refusals import exit_on_refusal
+from brierpatch.errors import Refusal
+from brierpatch.phrases import counted, listed, percent, shortened
+from brierpatch.rules import Basis, Coverage, Rules, Score
+
+if TYPE_CHECKING:
+    from brierpatch.incentives.exact import ExactAudit
+    from brierpatch.incentives.flags import Flag
+    from brierpatch.records import Contest
+    from brierpatch.scoring.standings import Standings
+
+_COLUMNS = ("member", "method", "honest", "best", "gain", "brier_cost", "log_cost", "flag")
+_LONGEST_TITLE = 60
+
+
+def audit(
+    file: reading.FileArgument,
+    member: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Audit one person, not those nearest the prize."),
+    ] = None,
+    places: Annotated[int, typer.Option(min=1, metavar="K", help="How many places win.")] = 1,
+    score: Annotated[Score, typer.Option(help="The score that decides the places.")] = Score.BRIER,
+    outcomes: reading.OutcomesOption = None,
+    output: reading.FormatOption = Format.TABLE,
+    basis: reading.BasisOption = Basis.FINAL,
+    coverage: reading.CoverageOption = Coverage.FIELD,
+    min_answers: reading.MinAnswersOption = None,
+    scale: reading.ScaleOption = None,
+    timezone: reading.TimezoneOption = "UTC",
+    date_order: reading.DateOrderOption = None,
+    ignore: reading.IgnoreOption = None,
+) -> None:
+    """Find where misreporting would raise somebody's chance of a prize.
+
+    Questions without an outcome are still to play; each person's forecasts are taken as their
+    beliefs. Without --member, a finished contest's last five questions are replayed.
+
+    \b
+    Examples:
+      brierpatch audit forecasts.csv
+      brierpatch audit forecasts.csv --member B --format json
+      brierpatch audit forecasts.csv --places 3 --score log
+    """
+    from brierpatch.incentives.exact import audit_contenders, audit_exactly, left_out
+    from brierpatch.incentives.flags import board_flags, exact_endgame
+    from brierpatch.scoring.standings import score_contest
+
+    with exit_on_refusal():
+        contest = reading.read_file(file, outcomes, scale, timezone, date_order, ignore)
+        rules = Rules(score, basis, coverage, min_answers, places=places)
+        standings = score_contest(contest, rules)
+        if member is None:
+            audits = audit_contenders(standings)
+        else:
+            audits = [audit_exactly(standings, _find(member, contest.names))]
+    entries = [_entry(one, contest, standings) for one in audits]
+    notes = left_out(standings)
+    flags = (
+        [] if member is not None else exact_endgame(audits) + board_flags(standings, contest.names)
+    )
+
+    if output is Format.CSV:
+        from brierpatch.sheets.export import safe_csv
+
+        typer.echo(safe_csv(_COLUMNS, ([it[key] for key in _COLUMNS] for it in entries)), nl=False)
+    elif output is Format.JSON:
+        whole = entries[0] if member else {"members": entries, "flags": list(map(_flag, flags))}
+        typer.echo(json.dumps(whole | {"notes": notes}))
+    else:
+        lines = _one(audits[0], contest) if member else _field(audits, flags, contest, standings)
+        text, encoding = printable("\n".join(["", *lines, *notes])), sys.stdout.encoding or "utf-8"
+        typer.echo(text.encode(encoding, "replace").decode(encoding))
+
+
+def _find(name: str, names: Mapping[int, str]) -> int:
+    """The member of that name; letter case and stray spaces matter only between namesakes."""
+    wanted = name.casefold().split()
+    alike = [member for member, known in names.items() if known.casefold().split() == wanted]
+    found = [member for member in alike if names[member] == name] or alike
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(
+            printable(f'{len(found)} people in the file are called "{name}". Rename one.')
+        )
+    close = get_close_matches(name, names.values())
+    hint = f" Did you mean {listed(close, 'or')}?" if close else ""
+    raise Refusal(printable(f'Nobody in the file is called "{name}".{hint}'))
+
+
+def _entry(audit: "ExactAudit", contest: "Contest", standings: "Standings") -> dict[str, Any]:
+    return {
+        "member": contest.names[audit.member],
+        "method": "sampled" if audit.is_sampled else "exact",
+        **{key: round(getattr(audit, key), 12) for key in _COLUMNS[2:-1]},
+        "flag": audit.level,
+        "report": _report(audit, standings),
+        "summary": " ".join(audit.sentences),
+    }
+
+
+def _report(audit: "ExactAudit", standings: "Standings") -> dict[str, Any]:
+    """By title: a chance of yes, a chance for each option, or None where the member skipped."""
+    report: dict[str, Any] = {}
+    for score in standings.questions:
+        question, row = score.question, score.position(audit.member)
+        if not question.is_pending:
+            continue
+        title = question.title
+        if title in report:
+            title = f"{title} (#{question.number})"
+        if row is None:
+            report[title] = None
+        elif question.is_yes_no:
+            report[title] = audit.report.get(question.number, float(score.reports[row, 0]))
+        else:
+            report[title] = dict(zip(question.options, score.reports[row].tolist(), strict=True))
+    return report
+
+
+def _flag(flag: "Flag") -> dict[str, str]:
+    return {"name": flag.name, "explanation": flag.explanation, "remedy": flag.remedy}
+
+
+def _one(audit: "ExactAudit", contest: "Contest") -> list[str]:
+    lines = [f"{contest.names[audit.member]}: flag {audit.level}", *audit.sentences]
+    titles = {question.number: question.title for question in contest.questions}
+    lines += [
+        f"  {percent(belief):>6} -> {percent(audit.report[number]):<4} "
+        + shortened(" ".join(titles[number].split()), _LONGEST_TITLE)
+        for number, belief in audit.beliefs.items()
+        if audit.report[number] != belief
+    ]
+    return lines + _method([audit])
+
+
+def _field(
+    audits: list["ExactAudit"], flags: list["Flag"], contest: "Contest", standings: "Standings"
+) -> list[str]:
+    from brierpatch.incentives.replay import replay_ending
+    from brierpatch.incentives.wording import prize
+
+    if not standings.counts.pending:
+        lines = ["No question is pending.", *replay_ending(standings).sentences]
+    elif not audits:
+        lines = ["Nobody will be ranked, so there is no race to measure."]
+    else:
+        row = "{:>7}  {:>7}  {:>6}  {:>10}  {:<6}  {}".format
+        to_play = counted(standings.counts.pending, "question")
+        lines = [
+            f"The chance of {prize(standings.rules.places)}, with {to_play} to play:",
+            row("Honest", "Best", "Gain", "Brier cost", "Flag", "Name"),
+        ]
+        for it in audits:
+            chances = f"{it.honest:.1%}", f"{it.best:.1%}", f"{100 * it.gain:+.1f}"
+            name = " ".join(contest.names[it.member].split())
+            lines.append(row(*chances, f"{it.brier_cost:.4f}", it.level, name))
+        lines += ["Add --member NAME to see the numbers that would do it.", *_method(audits)]
+    for flag in flags:
+        lines += ["", f"{flag.name}: {flag.explanation}", f"Remedy: {flag.remedy}"]
+    return lines
+
+
+def _method(audits: list["ExactAudit"]) -> list[str]:
+    lines = ["A flag describes a position, not anything that a person did."]
+    if any(audit.is_sampled for audit in audits):
+        lines.append("There are too many outcomes to list, so chances are from a sample of 8,192.")
+    return lines

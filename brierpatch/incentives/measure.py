@@ -1,0 +1,97 @@
+"""The measure that both audits share: a member's share of a prize place, and what a report costs.
+
+A margin is a rival's summed loss less the member's, so a rival with a negative margin is ahead.
+"""
+
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brierpatch.records import Floats
+from brierpatch.rules import Score
+from brierpatch.scoring.losses import HIGHEST, LOWEST
+
+Reals = NDArray[np.floating[Any]]
+
+MILD_GAIN, STRONG_GAIN = 0.02, 0.05
+STANDARD_ERRORS = 2.33
+SEARCH_SCENARIOS, CONFIRM_SCENARIOS = 4096, 8192
+
+
+class Level(StrEnum):
+    """How much misreporting adds to the chance of a prize. `none` means that none was found."""
+
+    NONE = "none"
+    MILD = "mild"
+    STRONG = "strong"
+
+    @classmethod
+    def of(cls, gain: float) -> "Level":
+        """Mild from a gain of 2 points, strong from 5."""
+        gain = round(gain, 9)
+        return cls.STRONG if gain >= STRONG_GAIN else cls.MILD if gain >= MILD_GAIN else cls.NONE
+
+
+def prize_bar(margins: Reals, places: int, tolerance: float, axis: int) -> tuple[Reals, Reals]:
+    """The margin of the rival in the last prize place, and the credit for tying with them.
+
+    Rivals lie along `axis`. With fewer rivals than places the bar is infinite.
+    """
+    if margins.shape[axis] < places:
+        bar = np.full_like(margins.sum(axis), np.inf)
+    elif places == 1:
+        bar = margins.min(axis)
+    else:
+        bar = np.partition(margins, places - 1, axis).take(places - 1, axis)
+    level = np.expand_dims(bar, axis)
+    ahead = 0 if places == 1 else (margins < level - tolerance).sum(axis)
+    tied = (margins <= level + tolerance).sum(axis) - ahead
+    return bar, np.minimum((places - ahead) / (tied + 1), 1).astype(margins.dtype)
+
+
+def credit(bar: Reals, tie_credit: Reals, tolerance: float) -> Reals:
+    """clamp((places − rivals ahead) / (rivals tied + 1), 0, 1), from `prize_bar`'s results."""
+    return np.maximum(bar > tolerance, (bar >= -tolerance) * tie_credit)
+
+
+def loss_for(chance: Reals, rule: Score) -> Reals:
+    """The loss on a yes/no question for giving `chance` to what happened, in any shape."""
+    return (1 - chance) ** 2 if rule is Score.BRIER else -np.log(chance.clip(LOWEST, HIGHEST))
+
+
+def extra_losses(beliefs: Floats, reports: Floats, rule: Score) -> tuple[Reals, Reals]:
+    """What `reports` add to the honest loss on each question if it is yes, and if it is no."""
+    return (
+        loss_for(reports, rule) - loss_for(beliefs, rule),
+        loss_for(1 - reports, rule) - loss_for(1 - beliefs, rule),
+    )
+
+
+def costs(beliefs: Floats, reports: Floats, rule: Score) -> Floats:
+    """The expected extra loss on each question: (p − q)² in Brier, KL(q ‖ p) in log."""
+    if_yes, if_no = extra_losses(beliefs, reports, rule)
+    return np.asarray(np.maximum(beliefs * if_yes + (1 - beliefs) * if_no, 0))
+
+
+def is_confirmed(gains: Reals) -> bool:
+    """Whether the mean of these independent gains stands clear of chance."""
+    return bool(gains.mean() > STANDARD_ERRORS * gains.std(ddof=1) / len(gains) ** 0.5)
+
+
+def near_the_bar(order: NDArray[np.intp], places: int, count: int) -> NDArray[np.intp]:
+    """The `count` entries of a best-first order around the last prize place: the contenders."""
+    start = max(0, min(places - count // 2, len(order) - count))
+    return order[start : start + count]
+
+
+def logit(chances: Reals) -> Reals:
+    """Log-odds, held within 1% to 99% so that one certain forecast cannot sway a fit."""
+    held = chances.clip(0.01, 0.99)
+    return np.asarray(np.log(held / (1 - held)))
+
+
+def chance_of(log_odds: Reals) -> Reals:
+    """The inverse of log-odds."""
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))
