@@ -50,15 +50,10 @@ def simulated(
     return scored(chances, random.random(questions) < 1 / (1 + np.exp(-truth[:, 0])))
 
 
-def bold_and_timid(random: np.random.Generator) -> Pool:
-    """Two members as far from the truth as each other, on opposite sides: equal in Brier."""
-    truth = random.choice([0.2, 0.8], 2000)
-    lean = np.sign(truth - 0.5)[:, None] * [0.15, -0.15]
-    happened = np.empty(2000)
-    for chance in (0.2, 0.8):
-        count = np.count_nonzero(truth == chance)
-        happened[truth == chance] = np.arange(count) < chance * count
-    return scored(truth[:, None] + lean, happened)
+def bold_and_timid(truth: float, random: np.random.Generator) -> Pool:
+    """Two members as far from the true chance as each other, on opposite sides: equal in Brier."""
+    chances = truth + 0.75 * (1 - truth) * np.array([1, -1])
+    return scored(np.tile(chances, (100, 1)), random.permutation(100) < round(100 * truth))
 
 
 def sampled(contest: Contest, members: int, random: np.random.Generator) -> Pool:
@@ -139,7 +134,8 @@ def main(seasons: int = 200) -> None:
         print(f"{name} | {questions} | {figures}", flush=True)
     print("\nField | Told apart on 10 questions | 30 | 100")
     fields: dict[str, World] = {f"{n} equal": partial(simulated, n, 0) for n in (2, 5, 30)}
-    fields |= {"2 equal, bold and timid": bold_and_timid, "5 varied": partial(simulated, 5, 0.8)}
+    fields |= {f"bold and timid at {p:.0%}": partial(bold_and_timid, p) for p in (0.8, 0.95)}
+    fields["2 unequal"] = partial(simulated, 2, 0.8)
     for name, world in fields.items():
         shares = [told_apart(world, questions, 5 * seasons) for questions in (10, 30, 100)]
         print(name, *(f"{share:.1%}" for share in shares), sep=" | ", flush=True)

@@ -5,6 +5,8 @@ their scores flatters them. Here the bootstrap measures the noise, and each scor
 back toward the field by as much as that noise explains.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -14,6 +16,7 @@ from brierpatch.analysis.lineup import Lineup, leading
 from brierpatch.phrases import counted, ordinal
 from brierpatch.records import Floats, Ints
 from brierpatch.rules import Score
+from brierpatch.scoring.losses import losses
 from brierpatch.scoring.standings import TIE, Standings
 
 QUESTIONS_NEEDED = 10
@@ -24,9 +27,9 @@ _LEVELS, _ROUNDS = 120, 30
 # Members who think alike share their luck, which the fit would take for skill. Without this
 # allowance, ranges in a field of 400 hold about 84% of the time (benchmarks/luck.py).
 _SHARED_LUCK = 1.15
-# Half the rate we state: swapping is exact for two forecasters alike, but only close for a bold
-# and a timid one of equal skill.
-_BY_CHANCE = 0.05
+# Both tests of a lead are two-sided, since either member might have come first, and are set at
+# half the rate we state, since neither is exact for every pair of equal forecasters.
+_BY_CHANCE, _STANDARD_ERRORS = 0.05, 1.96
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +86,10 @@ def luck(standings: Standings, rule: Score | None = None, top: int = 10, seed: i
     members, scores = table.members[positions], table.scores[rule.row, positions]
     noise, swapped_gaps = _resample(standings, rule, members, scores, random)
     gap = scores[1] - scores[0]
-    told_apart = bool(np.mean(abs(swapped_gaps) >= gap - TIE) <= _BY_CHANCE)
+    told_apart = bool(
+        np.mean(abs(swapped_gaps) >= gap - TIE) <= _BY_CHANCE
+        and gap > _STANDARD_ERRORS * _error_from_outcomes(standings, rule, members[:2].tolist())
+    )
 
     skills = _plausible_skills(scores, noise, stands_for, random)
     ranges = []
@@ -120,13 +126,34 @@ def _resample(
         lineup = Lineup.of(standings.on_board[start : start + _QUESTIONS_AT_ONCE], members)
         signs = 2.0 * random.integers(2, size=(len(lineup), _DRAWS), dtype=np.int8) - 1
         changes = signs * (lineup.weights / total_weight)[:, None]
-        losses = lineup.losses[rule.row]
-        swapped_gaps += (losses[1] - losses[0]) @ changes
-        surprises = losses - scores[:, None]
+        lost = lineup.losses[rule.row]
+        swapped_gaps += (lost[1] - lost[0]) @ changes
+        surprises = lost - scores[:, None]
         # A question that is hard for everyone changes nobody's rank.
         noise += (surprises - np.median(surprises, axis=0)) @ changes
     # The spread is itself estimated, so it is widened as in Student's t.
     return noise * np.sqrt(size / (size - 3)), swapped_gaps
+
+
+def _error_from_outcomes(standings: Standings, rule: Score, pair: list[int]) -> float:
+    """The standard error of two members' gap, if the truth lay midway between their forecasts.
+
+    A bold member wins a little on every question until an upset comes. Resampling cannot see an
+    upset that has not happened yet, but the forecasts say how likely one was.
+    """
+    by_options, variance = defaultdict(list), 0.0
+    for score in standings.on_board:
+        first, second = (score.position(member) for member in pair)
+        if first is not None and second is not None:
+            row = score.reports[first], score.reports[second], score.question.weight
+            by_options[len(score.question.options)].append(row)
+    for options, rows in by_options.items():
+        one, other, weights = map(np.array, zip(*rows, strict=True))
+        gaps = np.array([(losses(one, k) - losses(other, k))[rule.row] for k in range(options)])
+        truth = (one + other).T / 2
+        spread = (truth * np.square(gaps - (truth * gaps).sum(axis=0))).sum(axis=0)
+        variance += float(spread @ weights**2)
+    return math.sqrt(variance) / standings.total_weight
 
 
 def _plausible_skills(

@@ -15,17 +15,19 @@ def test_ranges_hold_the_true_rank_where_a_plain_bootstrap_does_not():
     assert plain < 0.8
 
 
-@pytest.mark.parametrize("world", [partial(simulated, 5, 0, questions=1000), bold_and_timid])
+@pytest.mark.parametrize(
+    "world", [partial(simulated, 5, 0, questions=1000), partial(bold_and_timid, 0.95)]
+)
 def test_equal_forecasters_are_rarely_told_apart(world):
     assert told_apart(world, 20, seasons=150) <= 0.1
 
 
 @pytest.mark.parametrize("rule", Score)
 def test_a_clear_order_is_called(board, names, rule):
-    result = luck(board("y" * 12, [90] * 12, [70] * 12, [30] * 12), rule)
+    result = luck(board("y" * 20, [90] * 20, [70] * 20, [30] * 20), rule)
     assert [entry.span for entry in result.ranges] == ["1st", "2nd", "3rd"]
     assert result.sentence(names) == (
-        "Over 12 questions, A leads B by more than luck would usually explain."
+        "Over 20 questions, A leads B by more than luck would usually explain."
     )
 
 
