@@ -2,6 +2,8 @@
 
 import typer
 
+from bot.cli.audit import audit
+from bot.cli.report import report
 from bot.cli.score import score
 
 app = typer.Typer(
@@ -10,11 +12,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def verbs() -> None:
-    """A forecasting tournament that lives in Discord."""
-
-
 app.command()(score)
+app.command()(report)
+app.command()(audit)

@@ -126,7 +126,8 @@ def read_file(
         choices = " or ".join(f"{flag} {value}" for value in doubt.choices)
         raise Refusal(printable(f"{doubt} Add {choices}.")) from None
     except Ignorable as fault:
-        hint = f"If it does not belong in the contest, add --ignore {shlex.quote(fault.name)}"
+        name = shlex.quote(" ".join(fault.name.split()))
+        hint = f"To leave it out of the contest, add --ignore {name}"
         raise Refusal(printable(f"{fault}\n{hint}")) from None
     except Refusal as refusal:
         raise Refusal(printable(str(refusal))) from None

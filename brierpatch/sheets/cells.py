@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brierpatch.errors import Refusal
+from brierpatch.phrases import listed
 from brierpatch.records import Bools, Floats, Ints
 from brierpatch.sheets.options import Ambiguous
 from brierpatch.sheets.text import cited, identity, label
@@ -115,6 +116,19 @@ class Cells:
         """Stop if any cell is bad. `{}` in the cause stands for its text."""
         if is_bad.any():
             self.refuse(is_bad, lambda index: cause.replace("{}", cited(self.text(index))))
+
+
+def respelled(names: Cells, groups: Codes, shown: Sequence[str]) -> list[str]:
+    """A sentence for the summary, if some names were taken as other spellings of `shown` ones."""
+    group_of = np.zeros(len(names.texts), dtype=np.int32)
+    group_of[names.codes] = groups
+    pairs = {
+        f"{cited(label(names.texts[code]))} as {cited(shown[group_of[code]])}": None
+        for code in names.distinct()
+        if group_of[code] >= 0 and label(names.texts[code]) != shown[group_of[code]]
+    }
+    more = [f"{len(pairs) - FAULTS_SHOWN:,} more"] * (len(pairs) > FAULTS_SHOWN)
+    return [f"Counted {listed([*list(pairs)[:FAULTS_SHOWN], *more])}."] if pairs else []
 
 
 def in_order_of_appearance(groups: NDArray[np.integer[Any]]) -> tuple[Codes, Ints]:

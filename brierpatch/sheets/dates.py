@@ -31,6 +31,8 @@ _MOMENT = re.compile(
 _DAY_OR_MONTH = re.compile(r"(?:[a-z]+\.?,? )?(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+\d", re.I | re.ASCII)
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])([01]?\d):?([0-5]\d)?(?: \(.*\))?", re.I | re.ASCII)
 _UNIX = re.compile(r"\d{10}(?:\.\d+)?|(\d{13})", re.ASCII)
+_SERIAL = re.compile(r"[3-7]\d{4}(?:[.,]\d+)?", re.ASCII)  # A spreadsheet's count of days.
+_SERIAL_START = datetime.fromisoformat("1899-12-30")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EARLIEST, _LATEST = -62135596800.0, 253402300799.0
 
@@ -65,7 +67,12 @@ class DateReader:
         except ValueError:
             if unix := _UNIX.fullmatch(text):
                 return float(text) / (1000 if unix[1] else 1)
-            moment, has_time = self._spelled_out(text)
+            if _SERIAL.fullmatch(text):
+                days = float(text.replace(",", "."))
+                moment = _SERIAL_START + timedelta(seconds=round(days * 86400))
+                has_time = not text.isdigit()
+            else:
+                moment, has_time = self._spelled_out(text)
         if moment.tzinfo is None:
             self._notes[self._zone_note] = None
             moment = moment.replace(tzinfo=self._zone)

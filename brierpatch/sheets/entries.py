@@ -49,7 +49,7 @@ def assemble(entries: Entries, limits: Limits) -> Contest:
     yes_no = np.empty((len(order), 2))
     yes_no[:, 0] = entries.values[order]
     np.subtract(1, yes_no[:, 0], out=yes_no[:, 1])
-    by_option = set(np.unique(entries.questions[entries.options != WHOLE]).tolist())
+    by_option = set(entries.questions[entries.options != WHOLE].tolist())
     out_of_order = _out_of_order(times, ends)
 
     questions, forecasts, size = [], {}, 0
@@ -77,7 +77,7 @@ def _out_of_order(times: Floats, ends: list[int]) -> set[int]:
     timed = (~np.isnan(times)).nonzero()[0]
     earlier = (np.diff(times[timed]) < 0).nonzero()[0]
     before, after = (np.searchsorted(ends, timed[earlier + step], "right") for step in (0, 1))
-    return set(np.unique(after[before == after]).tolist())
+    return set(np.bincount(after[before == after]).nonzero()[0].tolist())
 
 
 def _oldest_first(forecasts: Forecasts) -> Forecasts:

@@ -7,7 +7,7 @@ import numpy as np
 from brierpatch.errors import Refusal
 from brierpatch.phrases import counted
 from brierpatch.records import YES_NO, Bools
-from brierpatch.sheets.cells import Cells, Codes, identify
+from brierpatch.sheets.cells import Cells, Codes, identify, respelled
 from brierpatch.sheets.dates import DateReader
 from brierpatch.sheets.entries import WHOLE, Entries
 from brierpatch.sheets.headings import Field
@@ -43,6 +43,7 @@ def read_long(table: Table, options: ReadingOptions, *, has_outcomes: bool) -> E
     fields = checked_fields(table, needs_outcome=not has_outcomes)
     unused = [text for at, text in enumerate(table.headings) if text and at not in fields.values()]
     table.note_left_out("column", unused, "that scoring does not use")
+    _drop_footnotes(table, fields)
     columns = Columns(table, fields)
     table.release()
 
@@ -50,6 +51,7 @@ def read_long(table: Table, options: ReadingOptions, *, has_outcomes: bool) -> E
     ids = columns[Field.QUESTION_ID][first].labels()
     drafts = [Draft(title, own_id) for title, own_id in zip(titles, ids, strict=True)]
     members, names, _ = identify(columns[Field.FORECASTER], columns[Field.FORECASTER_ID])
+    table.notes += respelled(columns[Field.FORECASTER], members, names)
     chances = columns[Field.PROBABILITY]
     _named(columns, Field.QUESTION, Field.QUESTION_ID).forbid(
         questions < 0, "No question is named."
@@ -109,6 +111,16 @@ def checked_fields(table: Table, *, needs_outcome: bool) -> dict[Field, int]:
                 f"{some_cited([text for text in table.headings if text], 12)}."
             )
     return fields
+
+
+def _drop_footnotes(table: Table, fields: dict[Field, int]) -> None:
+    """A row with nothing but a title is a caption, not a question."""
+    is_alone = table.has_one_cell()
+    if is_alone.any() and Field.QUESTION in fields:
+        titles = table.column(fields[Field.QUESTION])
+        is_alone &= titles.is_filled
+        table.note_left_out("row", titles[is_alone].labels(), "with nothing but a title")
+        table.drop_rows(is_alone)
 
 
 def _named(columns: Columns, name: Field, own_id: Field) -> Cells:

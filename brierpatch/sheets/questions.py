@@ -59,6 +59,11 @@ class Draft:
         return Question(number, self.title, self.options, **facts)
 
 
+def is_yes_or_no(text: str) -> bool:
+    """Whether a cell resolves a yes/no question."""
+    return identity(text) in _YES_NO_WORDS
+
+
 def read_outcome(text: str, options: Sequence[str]) -> int | None:
     """An option's index, a mark for annulled, or None for pending. An option's name wins."""
     word = identity(text)

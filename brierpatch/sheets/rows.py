@@ -6,9 +6,10 @@ import math
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 
 from brierpatch.errors import Refusal
@@ -18,7 +19,7 @@ HEAD_ROWS = 40
 MOST_COLUMNS = 100_000
 
 _SEPARATORS = "\t;,|"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 _OLD_OR_ENCRYPTED_EXCEL = b"\xd0\xcf\x11\xe0"
 _NOT_A_SHEET = "The file is not a spreadsheet that can be read. Save it as CSV or xlsx."
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
@@ -31,6 +32,7 @@ class Source:
     rows: Iterator[list[str]]
     notes: tuple[str, ...] = ()
     is_workbook: bool = False
+    check_quotes: Callable[[], None] = lambda: None
 
 
 def open_rows(data: bytes, limits: Limits, progress: Progress | None = None) -> Source:
@@ -84,10 +86,27 @@ def _open_text(data: bytes, progress: Progress) -> Source:
     notes: tuple[str, ...] = ()
     if encoding.startswith(("cp", "gb")):
         notes = (f"The text was read as {encoding}. If names look wrong, save it as CSV UTF-8.",)
-    lines = chain.from_iterable(_blocks(data, encoding.replace("utf_8", "utf_8_sig"), progress))
+    encoding = encoding.replace("utf_8", "utf_8_sig")
+    lines = chain.from_iterable(_blocks(data, encoding, progress))
     head = list(islice(lines, 5 * HEAD_ROWS))
     separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator))
-    return Source(csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True), notes)
+    rows = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True)
+    return Source(rows, notes, check_quotes=partial(_check_quotes, data, encoding, separator))
+
+
+def _check_quotes(data: bytes, encoding: str, separator: str) -> None:
+    """Refuse a quote that is left open, since it would swallow the rows after it."""
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    rows = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    finished = 0
+    try:
+        for _ in rows:
+            finished += 1
+    except csv.Error:
+        raise Refusal(
+            f"Row {finished + 1} has a quote that is not closed at the end of its cell, or a cell "
+            f"of over {csv.field_size_limit():,} characters."
+        ) from None
 
 
 def _blocks(data: bytes, encoding: str, progress: Progress) -> Iterator[list[str]]:

@@ -15,7 +15,7 @@ from brierpatch.records import Bools
 from brierpatch.sheets.cells import Cells, Codes
 from brierpatch.sheets.headings import Field, find_fields, find_header, is_long
 from brierpatch.sheets.options import Limits, Progress
-from brierpatch.sheets.rows import HEAD_ROWS, open_rows
+from brierpatch.sheets.rows import HEAD_ROWS, Source, open_rows
 from brierpatch.sheets.text import cited, identity, label, some_cited
 
 _ROW_END = "\ud800"  # No decoded text holds a lone surrogate.
@@ -56,6 +56,11 @@ class Table:
         """Some of the filled cells, row by row."""
         numbers = self.numbers[self.rows[which]]
         return Cells(self.texts, self.codes[which], numbers, self.columns[which], self.headings)
+
+    def has_one_cell(self) -> Bools:
+        """Which rows have only one filled cell."""
+        is_alone: Bools = np.bincount(self.rows, minlength=len(self)) == 1
+        return is_alone
 
     def fields(self) -> dict[Field, int]:
         """The column of each field that the headings name."""
@@ -111,20 +116,27 @@ def read_table(data: bytes, limits: Limits, progress: Progress | None = None) ->
     """Find a file's header and take in everything below it."""
     try:
         source = open_rows(data, limits, progress)
-        numbered = enumerate(islice(source.rows, _SPREADSHEET_ROWS), 1)
-        head = dict(islice(((at, row) for at, row in numbered if "".join(row).strip()), HEAD_ROWS))
-        if not head:
-            raise Refusal("The file is empty.")
-        stripped = [[cell.strip() for cell in row] for row in head.values()]
-        above = find_header(stripped)
-        headings, header_number = stripped[above], list(head)[above]
-        peeked = (head.get(at, []) for at in range(header_number + 1, max(head) + 1))
-        spare_cells = 24 if is_long(headings) else 5
-        texts, rows, columns, codes = _encode(chain(peeked, source.rows), limits, spare_cells)
+        return _read(source, limits)
     except csv.Error:
-        raise Refusal("A cell runs on too long. Look for a quote that is never closed.") from None
+        source.check_quotes()
+        raise Refusal("The file cannot be read as CSV.") from None
     except UnicodeError:
         raise Refusal("The file's text is damaged. Save it again as CSV UTF-8.") from None
+
+
+def _read(source: Source, limits: Limits) -> Table:
+    numbered = enumerate(islice(source.rows, _SPREADSHEET_ROWS), 1)
+    head = dict(islice(((at, row) for at, row in numbered if "".join(row).strip()), HEAD_ROWS))
+    if not head:
+        raise Refusal("The file is empty.")
+    stripped = [[cell.strip() for cell in row] for row in head.values()]
+    above = find_header(stripped)
+    headings, header_number = stripped[above], list(head)[above]
+    peeked = (head.get(at, []) for at in range(header_number + 1, max(head) + 1))
+    spare_cells = 24 if is_long(headings) else 5
+    texts, rows, columns, codes = _encode(chain(peeked, source.rows), limits, spare_cells)
+    if any("\n" in text or "\r" in text for text in chain(texts, *head.values())):
+        source.check_quotes()
 
     starts_row = np.ones(len(rows), dtype=bool)
     starts_row[1:] = rows[1:] != rows[:-1]
@@ -136,6 +148,8 @@ def read_table(data: bytes, limits: Limits, progress: Progress | None = None) ->
     table = Table(headings, texts, numbers, rows, columns, codes, notes, source.is_workbook)
     titles = [label(next(filter(None, row))) for row in stripped[:above]]
     table.note_left_out("row", titles, "above the headings")
+    if "```" in texts:  # The end of a table copied from a chat.
+        table.drop_rows(table.column(0).where(lambda text: text == "```") & table.has_one_cell())
     return table
 
 

@@ -7,6 +7,7 @@ from brierpatch.phrases import listed, shortened
 
 # The apostrophe is here so that a text which begins with one also survives the round trip.
 _NEEDS_GUARD = tuple("=+-@＝＋－＠'\t\r\n ")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x200B: None, 0xFEFF: None}
 
 
 def guarded(text: str) -> str:
@@ -22,8 +23,11 @@ def label(cell: str) -> str:
 
 
 def folded(text: str) -> str:
-    """What two spellings of a name share, whatever their letter case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """What two spellings of a name share, whatever their case, spacing, width or full stop."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_NARROW)
+    words = " ".join(text.casefold().split())
+    return words.removesuffix(".") or words
 
 
 def identity(cell: str) -> str:

@@ -8,18 +8,20 @@ import numpy as np
 from brierpatch.errors import Refusal
 from brierpatch.phrases import counted
 from brierpatch.records import Bools
-from brierpatch.sheets.cells import BadCells, Cells, Codes, identify
+from brierpatch.sheets.cells import BadCells, Cells, Codes, identify, respelled
 from brierpatch.sheets.dates import DateReader, is_moment
 from brierpatch.sheets.entries import WHOLE, Entries
 from brierpatch.sheets.headings import Field, field_of, find_fields, heading_key
 from brierpatch.sheets.long import Columns
 from brierpatch.sheets.options import Ignorable, ReadingOptions
 from brierpatch.sheets.probabilities import is_number, read_probabilities
-from brierpatch.sheets.questions import FACTS, Draft, gather_facts
+from brierpatch.sheets.questions import FACTS, Draft, gather_facts, is_yes_or_no
 from brierpatch.sheets.table import Table
 from brierpatch.sheets.text import cited, identity, label, some_cited
 
-_REMARK = re.compile(r"\b(?:comments?|notes?|reasons?|reasoning|feedback)\b", re.IGNORECASE)
+_REMARK = re.compile(
+    r"\b(?:comments?|notes?|remarks?|reasons?|reasoning|feedback)\b", re.IGNORECASE
+)
 _EMAIL = {"email", "emailaddress", "youremail", "youremailaddress"}
 _SUMMARY = {"total", "totals", "sum", "count", "average", "avg", "mean", "median", "score"}
 _FORM_COLUMNS = {"id", "starttime", "completiontime", "lastmodifiedtime", "totalscore"}
@@ -46,7 +48,8 @@ def read_wide(
         )
     is_person = ~(is_summary | fact_rows[Field.OUTCOME] | fact_rows[Field.WEIGHT])
 
-    has_outcome = set(table.columns[fact_rows[Field.OUTCOME][table.rows]].tolist())
+    outcomes = table.filled(fact_rows[Field.OUTCOME][table.rows])
+    has_outcome = set(outcomes.columns[outcomes.where(is_yes_or_no)].tolist())
     kinds = _column_kinds(table, is_person)
     columns, others, unlisted = [], [], []
     for column, heading in enumerate(table.headings):
@@ -82,6 +85,7 @@ def read_wide(
         (members < 0) & (np.bincount(answer_rows, minlength=len(table)) > 0),
         "There are forecasts in this row, but no name.",
     )
+    table.notes += respelled(who, members, names)
     apart = "" if id_column is None else f", told apart by {cited(table.headings[id_column])}"
     table.notes.append(f"Names are from the column {cited(table.headings[name_column])}{apart}.")
     if repeats := int(np.count_nonzero(members >= 0)) - len(names):
@@ -125,7 +129,7 @@ def read_turned(table: Table, options: ReadingOptions, *, has_outcomes: bool) ->
         heading = table.headings[column]
         if not heading and kinds[column] and column > title_column:
             raise Refusal(f"Column {column + 1} holds numbers but has no heading. Give it one.")
-        if kinds[column] and heading_key(heading) and not _is_about_the_form(heading):
+        if kinds[column] and heading and not _is_about_the_form(heading):
             people.append(column)
         else:
             others.append(label(heading) or f"column {column + 1}")
@@ -214,7 +218,8 @@ def _column_kinds(table: Table, among_rows: Bools) -> dict[int, bool]:
 def _is_about_the_form(heading: str) -> bool:
     key = heading_key(heading)
     return (
-        key in _SUMMARY | _FORM_COLUMNS | _EMAIL
+        heading == "#"
+        or key in _SUMMARY | _FORM_COLUMNS | _EMAIL
         or field_of(heading) is Field.FORECAST_AT
         or (_REMARK.search(heading) is not None and len(heading.split()) <= 3)
     )

@@ -16,11 +16,14 @@ from python_calamine import (
 )
 
 from brierpatch.errors import Refusal
+from brierpatch.sheets.headings import find_fields
 from brierpatch.sheets.options import Limits, Progress
 from brierpatch.sheets.text import cited, some_cited
 
 _BYTES_PER_CELL = 10
-_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
+_UNADDRESSED = re.compile(rb"<(?:\w+:)?c(?=[\s>/])(?![^<>]*\sr\s*=)")
+_ROW = re.compile(rb"<(?:\w+:)?row[\s>/]")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
 _SHARED_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _DATE_WITHOUT_TIME = re.compile(rb'<xf [^<>]*numFmtId="1[4-7]"|formatCode="[^"hH]*[yY]{2}[^"hH]*"')
@@ -29,7 +32,7 @@ _DATE_WITHOUT_TIME = re.compile(rb'<xf [^<>]*numFmtId="1[4-7]"|formatCode="[^"hH
 def open_workbook(
     parts: dict[str, bytes], limits: Limits, progress: Progress
 ) -> tuple[Iterator[list[str]], tuple[str, ...]]:
-    """The rows of the first visible sheet that has any, and a note if there are other sheets."""
+    """The rows of the main sheet, and a note if there are other sheets."""
     _check_size(parts, limits)
     # Calamine gives midnight as a bare date. It is one only if some cell is formatted so.
     midnight = "" if _DATE_WITHOUT_TIME.search(parts.get("xl/styles.xml", b"")) else " 00:00:00"
@@ -46,7 +49,7 @@ def open_workbook(
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-        sheet = next((sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height), None)
+        sheet = _main_sheet(book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
     except CalamineError:
         raise Refusal("The workbook is damaged. Open it and save it again.") from None
     if sheet is None:
@@ -56,15 +59,23 @@ def open_workbook(
     return _rows(sheet, midnight, progress), (note,) if others else ()
 
 
+def _main_sheet(sheets: Iterator[CalamineSheet]) -> CalamineSheet | None:
+    """The first that is headed like one of our layouts or, failing that, the largest."""
+    largest = None
+    for sheet in sheets:
+        head = ([str(cell) for cell in row if cell != ""] for row in sheet.to_python(nrows=10))
+        if any(len(row) > 2 and find_fields(row) for row in head):
+            return sheet
+        if sheet.height * sheet.width > (largest.height * largest.width if largest else 0):
+            largest = sheet
+    return largest
+
+
 def _check_size(parts: dict[str, bytes], limits: Limits) -> None:
     """Calamine fills a sheet's whole rectangle and copies shared text into each cell using it."""
     shared = [len(text) for text in _SHARED_TEXT.split(parts.get("xl/sharedStrings.xml", b""))[1:]]
     for name, content in parts.items():
-        columns, last_row = {b""}, 0
-        for address in _ADDRESS.finditer(content):
-            columns.add(address[1])
-            last_row = max(last_row, int(address[2][:12]))
-        cells = last_row * max(_column_number(letters) for letters in columns)
+        cells = _rectangle(content)
         if cells * _BYTES_PER_CELL > limits.unpacked_bytes:
             raise Refusal(
                 f"A sheet spans {cells:,} cells, and the limit for a workbook is "
@@ -77,6 +88,21 @@ def _check_size(parts: dict[str, bytes], limits: Limits) -> None:
         ):
             used = (int(use[1]) for use in _SHARED_USE.finditer(content))
             limits.check_unpacked(sum(shared[index] for index in used if index < len(shared)))
+
+
+def _rectangle(sheet: bytes) -> int:
+    """At most how many cells lie between A1 and the sheet's furthest filled row and column."""
+    columns, height = {b""}, 0
+    for address in _ADDRESS.finditer(sheet):
+        columns.add(address[1])
+        height = max(height, int(address[2][:12]))
+    width = max(map(_column_number, columns))
+    if _UNADDRESSED.search(sheet):
+        # A cell without an address follows the one before it.
+        rows = _ROW.split(sheet)
+        height += len(rows)
+        width += max(len(_UNADDRESSED.findall(row)) for row in rows)
+    return height * width
 
 
 def _column_number(letters: bytes) -> int:

@@ -1,0 +1,56 @@
+"""`brierpatch report`: a contest kept in a spreadsheet, as one web page."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import reading
+from bot.cli.refusals import exit_on_refusal
+from brierpatch.errors import Refusal
+from brierpatch.rules import Basis, Coverage, Rules
+
+
+def report(
+    file: reading.FileArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The page to write.", show_default="FILE.html, here"),
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option(help="The page's heading.", show_default="the file's name")
+    ] = None,
+    outcomes: reading.OutcomesOption = None,
+    basis: reading.BasisOption = Basis.FINAL,
+    coverage: reading.CoverageOption = Coverage.FIELD,
+    min_answers: reading.MinAnswersOption = None,
+    scale: reading.ScaleOption = None,
+    timezone: reading.TimezoneOption = "UTC",
+    date_order: reading.DateOrderOption = None,
+    ignore: reading.IgnoreOption = None,
+) -> None:
+    """Write a spreadsheet's standings and forecasts as one web page.
+
+    The page works offline and on a phone. It shows every forecast in the file, pending ones too.
+
+    \b
+    Examples:
+      brierpatch report forecasts.csv -o season.html
+      brierpatch report form.xlsx --outcomes outcomes.csv --title "Spring 2027"
+    """
+    with exit_on_refusal():
+        contest = reading.read_file(file, outcomes, scale, timezone, date_order, ignore)
+        page = output or Path(f"{file.stem}.html")
+        if page.exists() and any(source and page.samefile(source) for source in (file, outcomes)):
+            raise Refusal(f"The page would overwrite {page}, which it is made from.")
+
+        from brierpatch.report.page import render_report
+        from brierpatch.scoring.standings import score_contest
+
+        rules = Rules(basis=basis, coverage=coverage, min_answers=min_answers)
+        html = render_report(title or file.stem, contest, score_contest(contest, rules))
+        try:
+            page.write_bytes(html.encode(errors="replace"))
+        except OSError as error:
+            raise Refusal(f"{page} cannot be written: {error.strerror}.") from None
+    typer.echo(f"Wrote {page}.", err=True)

@@ -1,0 +1,1 @@
+"""One self-contained web page that tells a whole contest."""

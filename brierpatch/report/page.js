@@ -1,0 +1,161 @@
+"use strict";
+const STEP = 100;
+const DAY = 86400;
+const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+// Long lists: a search box, and a few rows at a time.
+for (const input of document.querySelectorAll("section input")) {
+  const section = input.closest("section");
+  const items = [...section.querySelector(".list").children];
+  const more = section.querySelector(".more");
+  let limit = items.filter((item) => !item.hidden).length;
+  let texts;
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const update = () => {
+    texts ??= items.map((item) => plain((item.querySelector("a") ?? item).textContent));
+    const wanted = plain(input.value.trim());
+    let found = 0;
+    items.forEach((item, index) => {
+      const hidden = !texts[index].includes(wanted) || ++found > limit;
+      if (item.hidden !== hidden) item.hidden = hidden;
+    });
+    more.hidden = found <= limit;
+    section.querySelector(".none").hidden = found > 0;
+  };
+  input.addEventListener("input", update);
+  more.addEventListener("click", () => {
+    limit += STEP;
+    update();
+  });
+}
+
+// The columns come in the order in which trail.py packs them.
+async function unpack() {
+  const { unit, questions, packed } = JSON.parse(document.getElementById("trail").textContent);
+  const text = atob(packed);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const numbers = new Int32Array(await new Response(stream).arrayBuffer());
+  let position = 0;
+  const take = (count) => numbers.subarray(position, (position += count));
+  for (const question of questions) {
+    const { answers, entries } = question;
+    const width = question.options?.length ?? 1;
+    Object.assign(question, {
+      unit, width,
+      members: take(answers), brier: take(answers), log: take(answers), chances: take(answers * width),
+      history: {
+        members: take(entries), days: take(entries), seconds: take(entries), late: take(entries),
+        chances: take(entries * width),
+      },
+    });
+  }
+  return questions;
+}
+
+function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+function said(question, chances, index) {
+  const own = chances.subarray(index * question.width, (index + 1) * question.width);
+  if (own[0] < 0) return "withdrew";
+  const percents = Array.from(own, (chance) => `${(100 * chance) / question.unit}%`);
+  if (!question.options) return `${percents[0]} chance of yes`;
+  return percents.map((percent, at) => `${question.options[at]}: ${percent}`).join(" · ");
+}
+
+function answerOf(question, member) {
+  const index = question.members.indexOf(member);
+  const entries = [];
+  question.history.members.forEach((who, at) => who === member && entries.push(at));
+  const own = [question.brier[index] / question.unit, question.log[index] / question.unit];
+  return { question, index, entries, losses: question.skip && (index < 0 ? question.skip : own) };
+}
+
+function when({ days, seconds }, at) {
+  return seconds[at] < 0 ? "" : DATES.format(1000 * (days[at] * DAY + seconds[at]));
+}
+
+function entryLine(question, at) {
+  const { late, chances } = question.history;
+  const parts = [when(question.history, at), said(question, chances, at), late[at] && "too late to count"];
+  return element("small", parts.filter(Boolean).join(" – "));
+}
+
+function answerItem({ question, index, entries, losses }) {
+  const skipped = entries.length ? "No forecast that counts" : "Skipped";
+  const answer = index < 0 ? skipped : said(question, question.chances, index);
+  const weight = question.weight === 1 ? "" : ` · weight ${question.weight}`;
+  const cost = losses ? `Brier ${losses[0].toFixed(4)} · log ${losses[1].toFixed(4)}${weight}` : "Not scored";
+  const body = element("div", element("bdi", question.title), element("div", element("b", answer)));
+  body.append(element("small", index < 0 && losses ? `Counts as ${cost}` : cost));
+  if (entries.length > 1) {
+    const lines = entries.slice(-1000).map((at) => entryLine(question, at));
+    const heading = lines.length < entries.length ? "The last 1,000 entries" : `${lines.length} entries`;
+    body.append(element("details", element("summary", heading), ...lines));
+  } else if (entries.length) {
+    body.append(index < 0 ? entryLine(question, entries[0]) : element("small", when(question.history, entries[0])));
+  }
+  return element("li", body, element("b", element("small", "Outcome"), question.result));
+}
+
+// One person's forecasts. The address names them, so Back closes it and a link opens it.
+const dialog = document.querySelector("dialog");
+const [list, order, more] = ["ul", "select", ".more"].map((part) => dialog.querySelector(part));
+let unpacked;
+let answers = [];
+let waiting = [];
+let cameFromPage = false;
+
+function showMore() {
+  list.append(...waiting.splice(0, STEP).map(answerItem));
+  more.hidden = !waiting.length;
+}
+
+function showAnswers() {
+  const direction = { order: 0, best: 1, worst: -1 }[order.value];
+  const key = ({ index, losses }) => (index >= 0 && losses ? direction * losses[0] : 2);
+  waiting = direction ? [...answers].sort((one, other) => key(one) - key(other)) : [...answers];
+  list.replaceChildren();
+  showMore();
+}
+
+async function route() {
+  const person = /^#person-(\d+)$/.exec(location.hash);
+  const links = person ? [...document.querySelectorAll(`.board a[href="${person[0]}"]`)] : [];
+  if (!links.length) return dialog.close();
+  const totals = links.map((link) => {
+    const [rank, , score] = [...link.closest("tr").cells].map((cell) => cell.textContent.trim());
+    const rule = link.closest("table").querySelector("th:nth-child(3)").textContent;
+    return `${rule} ${score}, ${rank === "–" ? "no rank" : `rank ${rank}`}`;
+  });
+  totals.push(`Answered ${links[0].closest("tr").cells[3].textContent.trim()}. Lower scores are better.`);
+  const all = (await (unpacked ??= unpack())).map((question) => answerOf(question, Number(person[1])));
+  if (location.hash !== person[0]) return;
+  answers = all.filter(({ index, entries }) => index >= 0 || entries.length);
+  // Skips come last, or they would bury the answers in a large contest.
+  answers = answers.concat(all.filter(({ index, entries, losses }) => index < 0 && !entries.length && losses));
+  dialog.querySelector("h2").textContent = links[0].textContent;
+  dialog.querySelector(".totals").textContent = totals.join("\n");
+  showAnswers();
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}
+
+order.addEventListener("change", showAnswers);
+more.addEventListener("click", showMore);
+dialog.querySelector(".close").addEventListener("click", () => dialog.close());
+dialog.addEventListener("close", () => {
+  if (dialog.open || !location.hash.startsWith("#person-")) return;
+  if (cameFromPage) history.back();
+  else history.replaceState(null, "", "#");
+});
+addEventListener("hashchange", () => {
+  cameFromPage = true;
+  route();
+});
+route();

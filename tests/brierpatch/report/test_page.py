@@ -1,0 +1,137 @@
+"""The report page, in real Chromium at a phone's width."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from brierpatch.incentives.flags import Flag, Kind
+from brierpatch.records import Contest
+from brierpatch.report.page import render_report
+from brierpatch.rules import Coverage, Rules
+from brierpatch.scoring.standings import score_contest
+from tests.support.outside_data import outside_file
+from tests.support.sheets import as_csv, example, read
+
+WIDTH = 360
+
+
+def html(contest, title="Spring", rules=None, flags=None):
+    return render_report(title, contest, score_contest(contest, rules), flags)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if path is None:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open a page offline. The test fails if it asks for anything else or logs an error."""
+    faults, contexts = [], []
+
+    def visit(content, fragment="", **settings):
+        path = tmp_path / "report.html"
+        path.write_text(content, encoding="utf-8")
+        size = {"width": WIDTH, "height": 740}
+        context = browser.new_context(
+            viewport=size, offline=True, locale="en-GB", timezone_id="UTC", **settings
+        )
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("request", lambda it: it.url.startswith(path.as_uri()) or faults.append(it.url))
+        page.goto(path.as_uri() + fragment)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def fits(page):
+    widths = "[document.documentElement, document.querySelector('dialog')].map(e => e.scrollWidth)"
+    return max(page.evaluate(widths)) <= WIDTH
+
+
+def test_acx_from_the_board_to_one_persons_forecasts(visit):
+    outcomes = outside_file("acx2023_outcomes.csv").read_text()
+    page = visit(html(read(outside_file("acx2023_wide.csv").read_bytes(), outcomes).contest))
+    rows = page.locator("#brier tbody tr:not([hidden])")
+    assert rows.first.inner_text().split() == ["1", "f0674", "0.1270", "45/50"]
+    assert page.locator("#log tbody tr").first.inner_text().split()[:3] == ["1", "f0536", "0.4308"]
+    assert "Scores disagree" in page.inner_text("#flags")
+    assert page.evaluate("document.querySelector('#calibration img').naturalWidth") > 0
+    assert (rows.count(), fits(page)) == (15, True)
+    page.click("#brier .more")
+    assert rows.count() == 115
+
+    page.fill("#brier input", "F0674")
+    assert rows.count() == 1
+    rows.locator("a").click()
+    items = page.locator("dialog li")
+    expect(items).to_have_count(50)
+    texts = items.all_inner_texts()
+    assert "Putin still president\n92% chance of yes\nBrier 0.0064" in texts[0]
+    assert sum("Skipped" in text for text in texts) == 5
+    losses = [float(text.split("Brier ")[1].split()[0]) for text in texts]
+    assert sum(losses) / 50 == pytest.approx(0.126977, abs=1e-4)
+    assert fits(page)
+    page.select_option("dialog select", "worst")
+    assert f"Brier {max(losses):.4f}" in items.first.inner_text()
+    page.go_back()
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_updates_late_forecasts_and_options_can_be_traced(visit):
+    page = visit(html(read(example("forecasts.csv")).contest), "#person-0")
+    page.click("dialog summary")
+    heron = page.inner_text("dialog")
+    assert "2 Mar 2026, 09:00 – 60% chance of yes" in heron
+    assert "Reds: 50% · Blues: 30% · Greens: 20%" in heron
+    assert "45% chance of yes\nNot scored" in heron
+    page.click("dialog .close")
+    page.wait_for_function("() => !location.hash")
+    page.click("#log >> text=Badger")
+    expect(page.locator("dialog")).to_contain_text("1% chance of yes – too late to count")
+    assert "Counts as Brier 0.0250" in page.inner_text("dialog")
+
+
+def test_markup_stays_text_and_long_words_fit(visit):
+    odd = "</script><script>console.log(1)</script><img src=x>{{7*7}}" + "W" * 80
+    rows = [["question", "option", "forecaster", "probability", "outcome", "tags"]]
+    rows += [[odd, option, odd, 0.5, odd, odd] for option in (odd, "=1+1")]
+    page = visit(html(read(as_csv(rows)).contest, title=odd))
+    for selector in ("h1", "#brier td a", "#questions bdi", "#questions b"):
+        assert page.inner_text(selector) == odd
+    assert fits(page)
+    page.click("#brier td a")
+    expect(page.locator("dialog li")).to_contain_text(f"{odd}: 50% · =1+1: 50%")
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 1)
+    assert fits(page)
+
+
+def test_without_scripts_the_whole_board_shows(visit):
+    people = "".join(f"P{at},{at + 2}\n" for at in range(40))
+    page = visit(html(read(f"name,Q\nOutcome,yes\n{people}").contest), java_script_enabled=False)
+    expect(page.locator("#brier tbody tr").last).to_be_visible()
+    expect(page.locator("#brier input")).to_be_hidden()
+
+
+def test_pages_with_no_scores_say_so():
+    assert "Nobody has a score yet." in html(Contest([], {}, {}))
+    apart = read("name,Q,R\nAl,70,\nBo,,20\nOutcome,yes,no\n").contest
+    rules = Rules(coverage=Coverage.COMMON, min_answers=1)
+    assert "No question is on the board." in html(apart, rules=rules)
+
+
+def test_a_flag_for_moderators_is_never_shown():
+    flags = [Flag(Kind.DRAGGED_FIELD, "Names somebody."), Flag(Kind.VISIBLE_CROWD, "For all.")]
+    page = html(Contest([], {}, {}), flags=flags)
+    assert ("For all." in page, "Names somebody." in page) == (True, False)

@@ -1,0 +1,106 @@
+"""An export reads back as the contest that it came from."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from brierpatch.records import YES_NO, Contest, Forecasts, Question
+from brierpatch.rules import Basis, Coverage, Rules, Score
+from brierpatch.scoring.standings import score_contest
+from brierpatch.sheets.export import safe_csv, write_contest, zipped_if_over
+from brierpatch.sheets.text import folded, label
+from tests.support.sheets import example, read, rows_of
+
+ODD = ["=1+1", "'=1", "'", "-", "@all", "NA", "007", "José, Jr", "<script>", 'a"b', "a\nb;c\t|d"]
+ODD += ["Outcome", "Total", "annulled", "void", "yes", "1", "0", "```", "70%", " x"]
+START = 1_800_000_000
+
+any_text = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1, max_size=8)
+texts = st.sampled_from(ODD) | any_text.filter(
+    lambda text: folded(text) and label(text).strip() == text
+)
+moments = st.integers(0, 10_000).map(lambda step: START + step * 1.001)
+
+
+@st.composite
+def contests(draw):
+    names = dict(enumerate(draw(st.lists(texts, min_size=1, max_size=5)), 3))
+    members = st.sampled_from(list(names))
+    questions, forecasts = [], {}
+    for number in draw(st.lists(st.integers(1, 99), min_size=1, max_size=4, unique=True)):
+        options = draw(st.just(YES_NO) | st.lists(texts, min_size=2, max_size=4, unique_by=folded))
+        outcome = draw(st.integers(-2, len(options) - 1))
+        questions.append(
+            Question(
+                number,
+                draw(texts),
+                tuple(options),
+                outcome if outcome >= 0 else None,
+                annulled=outcome == -2,
+                weight=draw(st.sampled_from([1, 0.1, 2.5])),
+                tags=draw(st.sampled_from([(), ("=a",), ("a, b", "c")])),
+                opens_at=START - 1,
+                closes_at=draw(moments),
+                locked_at=draw(st.none() | moments),
+                known_at=draw(st.none() | moments),
+            )
+        )
+        size = len(options)
+        shares = st.lists(st.sampled_from([0, 1, 7, 10**5]), min_size=size, max_size=size)
+        spread = shares.filter(any).map(lambda parts: [part / sum(parts) for part in parts])
+        rows = draw(st.lists(st.tuples(members, moments, spread | spread | st.none()), max_size=8))
+        if rows:
+            forecasts[number] = Forecasts.from_rows(sorted(rows, key=lambda row: row[1]), size)
+    statuses = st.frozensets(members, max_size=1)
+    return Contest(questions, forecasts, names, draw(statuses), draw(statuses))
+
+
+def facts(contest, rules):
+    standings = score_contest(contest, rules)
+    rows = sorted(
+        (
+            contest.names[row.member],
+            row.answered,
+            row.brier_rank or 0,
+            row.log_rank or 0,
+            round(row.brier or 0, 6),
+            round(row.log or 0, 6),
+        )
+        for row in standings.table.rows(Score.BRIER)
+    )
+    return rows, standings.counts, standings.late, standings.clipped, standings.total_weight
+
+
+@given(contests(), st.sampled_from(Coverage), st.sampled_from([0, 10**9]))
+def test_a_random_contest_reads_back_to_the_same_standings(contest, coverage, limit):
+    data, _ = zipped_if_over(write_contest(contest), "season.csv", limit)
+    again = read(data).contest
+    for basis in Basis:
+        rules = Rules(basis=basis, coverage=coverage)
+        assert facts(again, rules) == facts(contest, rules)
+    for before, after in zip(contest.questions, again.questions, strict=True):
+        for name in ("number", "title", "options", "outcome", "annulled", "weight", "tags"):
+            assert getattr(after, name) == getattr(before, name)
+        assert len(again.forecasts[after.number]) == len(contest.forecasts.get(after.number, ()))
+
+
+def test_forecasts_without_times_keep_their_order():
+    contest = read(example("form.csv"), example("outcomes.csv")).contest
+    again = read(write_contest(contest)).contest
+    assert np.array_equal(again.forecasts[1].probabilities, contest.forecasts[1].probabilities)
+    assert again.forecasts[1].members.tolist() == [0, 1, 2, 1]
+
+
+def test_formulas_stay_text_and_numbers_stay_numbers():
+    data = safe_csv(["=h"], [["=1+1", "+1", "-x", "@a", "\t=1", " =1", "plain", -2, None]])
+    assert rows_of(data.decode("utf-8-sig")) == [
+        ["'=h"],
+        ["'=1+1", "'+1", "'-x", "'@a", "'\t=1", "' =1", "plain", "-2", ""],
+    ]
+
+
+def test_only_a_file_over_the_limit_is_zipped():
+    assert zipped_if_over(b"a" * 999, "s.csv", 999) == (b"a" * 999, "s.csv")
+    data, name = zipped_if_over(b"a" * 1000, "s.csv", 999)
+    assert name == "s.zip"
+    assert len(data) < 200
