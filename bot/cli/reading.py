@@ -3,9 +3,11 @@
 import re
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
@@ -17,9 +19,9 @@ from brierpatch.sheets.options import (
     Ambiguous,
     DateOrder,
     Ignorable,
+    Progress,
     ReadingOptions,
     Scale,
-    blamed_on,
 )
 
 if TYPE_CHECKING:
@@ -106,21 +108,15 @@ def read_file(
     from brierpatch.sheets.reader import read_contest
 
     options = ReadingOptions(scale, read_zone(timezone), date_order, tuple(ignore or ()))
-    data = _contents(file)
-    second = (_contents(outcomes), outcomes.name) if outcomes else None
-    hidden = not sys.stderr.isatty() or (len(data) < _LONG_FILE and not data.startswith(b"PK"))
+    second = None
+    if outcomes:
+        with _opened(outcomes) as stream:
+            second = stream.read(COMMAND_LINE.file_bytes + 1), outcomes.name
     try:
-        with typer.progressbar(
-            length=_STEPS, label="Reading", file=sys.stderr, hidden=hidden
-        ) as bar:
-            reading = read_contest(
-                data,
-                file.name,
-                options,
-                outcomes=second,
-                progress=lambda share: bar.update(int(share * _STEPS) - bar.pos),
-            )
-            bar.update(_STEPS - bar.pos)
+        with _opened(file) as stream, _progress_bar(file) as progress:
+            # A pipe can be read only once.
+            data = stream if stream.seekable() else stream.read(COMMAND_LINE.file_bytes + 1)
+            reading = read_contest(data, file.name, options, outcomes=second, progress=progress)
     except Ambiguous as doubt:
         flag = "--" + doubt.option.replace("_", "-")
         choices = " or ".join(f"{flag} {value}" for value in doubt.choices)
@@ -140,12 +136,20 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "", text)
 
 
-def _contents(path: Path) -> bytes:
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
-        with blamed_on(path.name):
-            COMMAND_LINE.check_file(path.stat().st_size)
         with path.open("rb") as stream:
-            # A pipe has no size to check beforehand.
-            return stream.read(COMMAND_LINE.file_bytes + 1)
+            yield stream
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def _progress_bar(path: Path) -> Iterator[Progress]:
+    is_packed = path.suffix.lower() in (".xlsx", ".zip")
+    is_long = path.stat().st_size > (_LONG_FILE // 10 if is_packed else _LONG_FILE)
+    hidden = not (is_long and sys.stderr.isatty())
+    with typer.progressbar(length=_STEPS, label="Reading", file=sys.stderr, hidden=hidden) as bar:
+        yield lambda share: bar.update(int(share * _STEPS) - bar.pos)
+        bar.update(_STEPS - bar.pos)

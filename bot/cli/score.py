@@ -2,6 +2,7 @@
 
 import json
 import sys
+from codecs import BOM_UTF8
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,7 @@ def score(
         from brierpatch.sheets.export import safe_csv
 
         rows = ([member[column] for column in _COLUMNS] for member in members)
-        typer.echo(safe_csv(_COLUMNS, rows), nl=False)
+        typer.echo(safe_csv(_COLUMNS, rows).removeprefix(BOM_UTF8), nl=False)
     else:
         # A name that the terminal cannot show should not cost the whole table.
         encoding = sys.stdout.encoding or "utf-8"

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -55,11 +55,11 @@ class DateReader:
         """Each cell's time, or NaN if blank. A deadline given as a day runs to that day's end."""
         if not cells.is_filled.any():
             return np.broadcast_to(np.nan, len(cells))
-        times = cells.numbers(lambda text: self._read(text, is_deadline))
+        times = cells.numbers(partial(self._read, is_deadline))
         self._table.notes.extend(note for note in self._notes if note not in self._table.notes)
         return times
 
-    def _read(self, text: str, is_deadline: bool) -> float:
+    def _read(self, is_deadline: bool, text: str) -> float:
         try:
             moment, has_time = datetime.fromisoformat(text), len(text) > 10
             if text[4] != "-" and text.isdigit() and has_time:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import BinaryIO
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Reading:
 
 
 def read_contest(
-    data: bytes,
+    data: bytes | BinaryIO,
     filename: str,
     options: ReadingOptions = _AS_IT_COMES,
     *,
@@ -42,8 +43,9 @@ def read_contest(
 ) -> Reading:
     """Read CSV, TSV, xlsx or a zipped export, in the layout that its headings show.
 
-    `outcomes` is a second file's bytes and name. Raises `Ambiguous` or `Ignorable` where one of
-    `options` would settle the matter, and a plain `Refusal` for anything else that is wrong.
+    `data` is the bytes or, to save memory, an open file, which is used up. `outcomes` is a second
+    file's bytes and name. Raises `Ambiguous` or `Ignorable` where one of `options` would settle the
+    matter, and a plain `Refusal` for anything else that is wrong.
     """
     unseen = {folded(name): name for name in options.ignore}
     listing = None

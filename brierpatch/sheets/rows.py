@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from typing import BinaryIO, TextIO
 
 from brierpatch.errors import Refusal
 from brierpatch.sheets.options import Limits, Progress
@@ -35,14 +36,19 @@ class Source:
     check_quotes: Callable[[], None] = lambda: None
 
 
-def open_rows(data: bytes, limits: Limits, progress: Progress | None = None) -> Source:
+def open_rows(
+    content: bytes | BinaryIO, limits: Limits, progress: Progress | None = None
+) -> Source:
     """Open CSV, TSV, xlsx or a zip of one CSV. The content decides, since names get changed."""
-    limits.check_file(len(data))
+    file = io.BytesIO(content) if isinstance(content, bytes) else content
+    limits.check_file(file.seek(0, io.SEEK_END))
+    file.seek(0)
+    data = file.read()
     report = progress or (lambda share: None)
     if data.startswith(_OLD_OR_ENCRYPTED_EXCEL):
         raise Refusal("This is an old or password-protected Excel file. Save it as CSV or xlsx.")
     if not data.startswith(b"PK\x03\x04"):
-        return _open_text(data, report)
+        return _open_text(file, data, report)
     parts = _unzip(data, limits)
     if "xl/workbook.xml" in parts:
         from brierpatch.sheets.workbook import open_workbook
@@ -53,7 +59,8 @@ def open_rows(data: bytes, limits: Limits, progress: Progress | None = None) -> 
         raise Refusal(
             "A zip must hold one CSV file and nothing else. Save the sheet as CSV or xlsx."
         )
-    return _open_text(parts.popitem()[1], report)
+    (data,) = parts.values()
+    return _open_text(io.BytesIO(data), data, report)
 
 
 def _unzip(data: bytes, limits: Limits) -> dict[str, bytes]:
@@ -74,7 +81,8 @@ def _unzip(data: bytes, limits: Limits) -> dict[str, bytes]:
         raise Refusal("The file is damaged or needs a password, and cannot be unpacked.") from None
 
 
-def _open_text(data: bytes, progress: Progress) -> Source:
+def _open_text(file: BinaryIO, data: bytes, progress: Progress) -> Source:
+    """Stream the rows from `file`, so that `data`, its content, need not stay in memory."""
     from charset_normalizer import from_bytes
 
     matches = from_bytes(
@@ -86,21 +94,26 @@ def _open_text(data: bytes, progress: Progress) -> Source:
     notes: tuple[str, ...] = ()
     if encoding.startswith(("cp", "gb")):
         notes = (f"The text was read as {encoding}. If names look wrong, save it as CSV UTF-8.",)
-    encoding = encoding.replace("utf_8", "utf_8_sig")
-    lines = chain.from_iterable(_blocks(data, encoding, progress))
+    file.seek(0)
+    stream = io.TextIOWrapper(file, encoding.replace("utf_8", "utf_8_sig"), newline="")
+    size = len(data)
+    lines: Iterator[str] = chain.from_iterable(
+        _blocks(stream, lambda: progress(file.tell() / size))
+    )
+    if b"\0" in data:
+        lines = (line.replace("\0", "") for line in lines)
     head = list(islice(lines, 5 * HEAD_ROWS))
     separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator))
     rows = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True)
-    return Source(rows, notes, check_quotes=partial(_check_quotes, data, encoding, separator))
+    return Source(rows, notes, check_quotes=partial(_check_quotes, stream, separator))
 
 
-def _check_quotes(data: bytes, encoding: str, separator: str) -> None:
+def _check_quotes(stream: TextIO, separator: str) -> None:
     """Refuse a quote that is left open, since it would swallow the rows after it."""
-    stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-    rows = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    stream.seek(0)
     finished = 0
     try:
-        for _ in rows:
+        for _ in csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True):
             finished += 1
     except csv.Error:
         raise Refusal(
@@ -109,15 +122,13 @@ def _check_quotes(data: bytes, encoding: str, separator: str) -> None:
         ) from None
 
 
-def _blocks(data: bytes, encoding: str, progress: Progress) -> Iterator[list[str]]:
+def _blocks(stream: TextIO, on_block: Callable[[], None]) -> Iterator[list[str]]:
     """The file's lines, many at a time."""
-    buffer = io.BytesIO(data)
-    stream = io.TextIOWrapper(buffer, encoding, newline="")
     while lines := stream.readlines(1 << 18):
         longest = max(lines, key=len)
         if max(map(longest.count, _SEPARATORS)) > MOST_COLUMNS:
             raise Refusal(f"A row is too long: the limit is {MOST_COLUMNS:,} columns.")
-        progress(buffer.tell() / len(data))
+        on_block()
         yield lines
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, islice, repeat
 from operator import iadd
+from typing import BinaryIO
 
 import numpy as np
 
@@ -112,7 +113,7 @@ class Table:
         self.rows, self.columns, self.codes = self.rows[kept], self.columns[kept], self.codes[kept]
 
 
-def read_table(data: bytes, limits: Limits, progress: Progress | None = None) -> Table:
+def read_table(data: bytes | BinaryIO, limits: Limits, progress: Progress | None = None) -> Table:
     """Find a file's header and take in everything below it."""
     try:
         source = open_rows(data, limits, progress)

@@ -19,15 +19,13 @@ def label(cell: str) -> str:
     """A cell's text as it is shown: unguarded, and with its accents composed."""
     if cell.startswith("'") and cell.startswith(_NEEDS_GUARD, 1):
         cell = cell[1:]
-    return unicodedata.normalize("NFC", cell.replace("\0", ""))
+    return unicodedata.normalize("NFC", cell)
 
 
 def folded(text: str) -> str:
     """What two spellings of a name share, whatever their case, spacing, width or full stop."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_NARROW)
-    words = " ".join(text.casefold().split())
-    return words.removesuffix(".") or words
+    plain = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_NARROW)
+    return " ".join(plain.casefold().split()).removesuffix(".") or text
 
 
 def identity(cell: str) -> str:

@@ -113,7 +113,8 @@ def test_the_table_states_its_convention_and_the_summary_goes_aside():
 
 def test_names_stay_text_in_a_spreadsheet_and_a_terminal(sheet):
     path = sheet(HEADER, "Q,=1+1,1,yes", "Q,\x1b]0;x\x07[bold],0,yes")
-    assert rows_of(run(path, "--format", "csv").stdout)[1][:3] == ["'=1+1", "1", "0.0"]
+    rows = [row[:3] for row in rows_of(run(path, "--format", "csv").stdout)]
+    assert rows[:2] == [["name", "answered", "brier"], ["'=1+1", "1", "0.0"]]
     assert "]0;x[bold]" in run(path).stdout
 
 

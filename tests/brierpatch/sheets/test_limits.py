@@ -140,7 +140,16 @@ JUNK = [
 JUNK += ["question", "name", "option", "weight", "status", "question_id", "forecaster_id", "email"]
 JUNK += ["withdrawn", "voided", "Reds", "Heron", '"', "\0", "\n", "'", "²", "٣", "{}", "9" * 5000]
 JUNK += ["0001-01-01", "9999-12-31 23:59:60-12:00", "0001-01-01T00:00+14:00", "1/2/27", "13/1/27"]
-JUNK += ["1 2 2027 1am x", "0/0/00", "2027-W01", "20270101", "1/1/27 1:00 +19:59", "Weight"]
+JUNK += [
+    "1 2 2027 1am x",
+    "0/0/00",
+    "\u200b",
+    ".",
+    "2027-W01",
+    "20270101",
+    "1/1/27 1:00 +19:59",
+    "Weight",
+]
 
 
 def scrambled(chance, rows):

@@ -38,6 +38,7 @@ WAYS = {
     "Excel's Unicode text": lambda rows: as_csv(rows, delimiter="\t").encode("utf-16"),
     "capital headings": lambda rows: as_csv([[cell.upper() for cell in rows[0]], *rows[1:]]),
     "stray spaces": lambda rows: as_csv([[f" {cell}\xa0" for cell in row] for row in rows]),
+    "NULs": lambda rows: as_csv([[f"{cell}\0" for cell in row] for row in rows]),
     "empty rows": lambda rows: as_csv([[], *rows[:2], [""] * 4, ["  "], *rows[2:], [""] * 9]),
     "a title": lambda rows: as_csv([["Spring, 2026"], ["Saved by", "Heron"], [], *rows]),
     "a separator line": lambda rows: "sep=;\n" + as_csv(rows, delimiter=";"),
