@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from brierpatch.errors import Refusal
-from brierpatch.phrases import counted
+from brierpatch.phrases import counted, listed
 from brierpatch.records import YES_NO, Bools
 from brierpatch.sheets.cells import Cells, Codes, identify, respelled
 from brierpatch.sheets.dates import DateReader
 from brierpatch.sheets.entries import WHOLE, Entries
-from brierpatch.sheets.headings import Field
+from brierpatch.sheets.headings import Field, heading_key
 from brierpatch.sheets.options import ReadingOptions
 from brierpatch.sheets.probabilities import read_probabilities
 from brierpatch.sheets.questions import TIMES, Draft, gather_facts, statements
@@ -43,6 +43,13 @@ def read_long(table: Table, options: ReadingOptions, *, has_outcomes: bool) -> E
     fields = checked_fields(table, needs_outcome=not has_outcomes)
     unused = [text for at, text in enumerate(table.headings) if text and at not in fields.values()]
     table.note_left_out("column", unused, "that scoring does not use")
+    synonyms = [
+        f"{cited(table.headings[at])} as {name}"
+        for name, at in fields.items()
+        if heading_key(table.headings[at]) != heading_key(name)
+    ]
+    if synonyms:
+        table.notes.append(f"Took the heading {listed(synonyms)}.")
     _drop_footnotes(table, fields)
     columns = Columns(table, fields)
     table.release()

@@ -51,13 +51,12 @@ def read_wide(
     outcomes = table.filled(fact_rows[Field.OUTCOME][table.rows])
     has_outcome = set(outcomes.columns[outcomes.where(is_yes_or_no)].tolist())
     kinds = _column_kinds(table, is_person)
+    _check_numbers_are_headed(table, kinds, name_column)
     columns, others, unlisted = [], [], []
     for column, heading in enumerate(table.headings):
         if column in (name_column, id_column) or not (heading or column in kinds):
             continue
         numeric = kinds.get(column, True) and not _is_about_the_form(heading)
-        if not heading and numeric and column > name_column:
-            raise Refusal(f"Column {column + 1} holds numbers but has no heading. Give it one.")
         if identity(heading) in (listed or ()) or (
             heading and listed is None and (numeric or column in has_outcome)
         ):
@@ -89,9 +88,7 @@ def read_wide(
     apart = "" if id_column is None else f", told apart by {cited(table.headings[id_column])}"
     table.notes.append(f"Names are from the column {cited(table.headings[name_column])}{apart}.")
     if repeats := int(np.count_nonzero(members >= 0)) - len(names):
-        table.notes.append(
-            f"{counted(repeats, 'later row')} by the same person counted as updates."
-        )
+        table.notes.append(f"{counted(repeats, 'row')} updated a person's earlier forecasts.")
     cells = table.filled(is_answer)
     layout = "a row for each person and a column for each question"
     about = question_of[cells.columns]
@@ -124,11 +121,10 @@ def read_turned(table: Table, options: ReadingOptions, *, has_outcomes: bool) ->
     table.note_left_out("row", titles[is_summary].labels(), "of totals or averages")
     table.drop_rows(is_summary)
 
+    _check_numbers_are_headed(table, kinds, title_column)
     people, others = [], []
     for column in spare:
         heading = table.headings[column]
-        if not heading and kinds[column] and column > title_column:
-            raise Refusal(f"Column {column + 1} holds numbers but has no heading. Give it one.")
         if kinds[column] and heading and not _is_about_the_form(heading):
             people.append(column)
         else:
@@ -213,6 +209,13 @@ def _column_kinds(table: Table, among_rows: Bools) -> dict[int, bool]:
     filled = np.bincount(cells.columns).nonzero()[0].tolist()
     numeric = set(np.bincount(cells.columns[cells.where(is_number)]).nonzero()[0].tolist())
     return {column: column in numeric for column in filled}
+
+
+def _check_numbers_are_headed(table: Table, kinds: dict[int, bool], names_column: int) -> None:
+    """Numbers under no heading are a slipped row, unless they count the rows left of the names."""
+    for column, is_numeric in kinds.items():
+        if is_numeric and column > names_column and not table.headings[column]:
+            raise Refusal(f"Column {column + 1} holds numbers but has no heading. Give it one.")
 
 
 def _is_about_the_form(heading: str) -> bool:

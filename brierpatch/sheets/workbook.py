@@ -19,21 +19,18 @@ from brierpatch.errors import Refusal
 from brierpatch.sheets.headings import find_fields
 from brierpatch.sheets.options import Limits, Progress
 from brierpatch.sheets.text import cited, some_cited
+from brierpatch.sheets.workbook_size import check_workbook_size
 
-_BYTES_PER_CELL = 10
-_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
-_UNADDRESSED = re.compile(rb"<(?:\w+:)?c(?=[\s>/])(?![^<>]*\sr\s*=)")
-_ROW = re.compile(rb"<(?:\w+:)?row[\s>/]")
-_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
-_SHARED_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
-_DATE_WITHOUT_TIME = re.compile(rb'<xf [^<>]*numFmtId="1[4-7]"|formatCode="[^"hH]*[yY]{2}[^"hH]*"')
+_DATE_WITHOUT_TIME = re.compile(
+    rb'<xf [^<>]*numFmtId="1[4-7]"|formatCode="[^"hH]{0,60}[yY]{2}[^"hH]{0,60}"'
+)
 
 
 def open_workbook(
     parts: dict[str, bytes], limits: Limits, progress: Progress
 ) -> tuple[Iterator[list[str]], tuple[str, ...]]:
     """The rows of the main sheet, and a note if there are other sheets."""
-    _check_size(parts, limits)
+    check_workbook_size(parts, limits)
     # Calamine gives midnight as a bare date. It is one only if some cell is formatted so.
     midnight = "" if _DATE_WITHOUT_TIME.search(parts.get("xl/styles.xml", b"")) else " 00:00:00"
     # Packed afresh, so that Calamine sees exactly the bytes that were measured.
@@ -69,44 +66,6 @@ def _main_sheet(sheets: Iterator[CalamineSheet]) -> CalamineSheet | None:
         if sheet.height * sheet.width > (largest.height * largest.width if largest else 0):
             largest = sheet
     return largest
-
-
-def _check_size(parts: dict[str, bytes], limits: Limits) -> None:
-    """Calamine fills a sheet's whole rectangle and copies shared text into each cell using it."""
-    shared = [len(text) for text in _SHARED_TEXT.split(parts.get("xl/sharedStrings.xml", b""))[1:]]
-    for name, content in parts.items():
-        cells = _rectangle(content)
-        if cells * _BYTES_PER_CELL > limits.unpacked_bytes:
-            raise Refusal(
-                f"A sheet spans {cells:,} cells, and the limit for a workbook is "
-                f"{limits.unpacked_bytes // _BYTES_PER_CELL:,}. Clear any stray cell far from the "
-                "table, or save it as CSV."
-            )
-        if (
-            name != "xl/sharedStrings.xml"
-            and max(shared, default=0) * cells > limits.unpacked_bytes
-        ):
-            used = (int(use[1]) for use in _SHARED_USE.finditer(content))
-            limits.check_unpacked(sum(shared[index] for index in used if index < len(shared)))
-
-
-def _rectangle(sheet: bytes) -> int:
-    """At most how many cells lie between A1 and the sheet's furthest filled row and column."""
-    columns, height = {b""}, 0
-    for address in _ADDRESS.finditer(sheet):
-        columns.add(address[1])
-        height = max(height, int(address[2][:12]))
-    width = max(map(_column_number, columns))
-    if _UNADDRESSED.search(sheet):
-        # A cell without an address follows the one before it.
-        rows = _ROW.split(sheet)
-        height += len(rows)
-        width += max(len(_UNADDRESSED.findall(row)) for row in rows)
-    return height * width
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**place for place, code in enumerate(letters[:8].upper()[::-1]))
 
 
 def _rows(sheet: CalamineSheet, midnight: str, progress: Progress) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from brierpatch.errors import Refusal
 from brierpatch.rules import Basis, Rules
 from brierpatch.sheets.options import Ambiguous, Ignorable, Scale
 from tests.support.outside_data import outside_file
-from tests.support.sheets import as_xlsx, board, example, read
+from tests.support.sheets import EXAMPLES, as_xlsx, board, example, read
 
 LONG = "question,forecaster,probability,outcome"
 
@@ -131,6 +131,7 @@ def test_synonyms_and_what_is_left_out():
         "Title,User,Chance,Resolution,Mood\nQ,Al,90,yes,ok\nQ,Bo,,yes\nQ,Cy,NA,yes\nSaved today\n"
     )
     assert board(text) == {"Al": 0.01}
+    assert '"User" as forecaster' in summary(text)
     for said in ('"Mood"', "1 row with no probability", "1 cell with NA", '"Saved today"'):
         assert said in summary(text)
 
@@ -238,3 +239,10 @@ def test_fatebooks_own_columns():
     rain, race = read(content).contest.questions
     assert (rain.tags, race.options, race.is_pending) == (("a", "b"), ("Red", "Blue"), True)
     assert "1 row with a hidden forecast" in summary(content)
+
+
+def test_the_manuals_python_example(capsys, monkeypatch):
+    monkeypatch.chdir(EXAMPLES.parent)
+    manual = (EXAMPLES.parent / "docs" / "files.md").read_text("utf-8")
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.splitlines()[0] == "1 Heron 0.165"

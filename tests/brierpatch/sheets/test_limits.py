@@ -109,6 +109,11 @@ def test_small_files_that_would_fill_memory_are_refused_under_a_cap(tmp_path):
         assert cause in line
 
 
+def test_formatting_far_from_the_table_is_harmless():
+    styled = b'<row r="1048576"><c r="XFD1048576" s="0"/></row>'
+    assert read(workbook_with(styled)).summary == read(example("grid.csv")).summary
+
+
 def test_sparse_answers_need_no_dense_table():
     people = questions = 4000
     data = HEADER + "".join(f"Q{at},P{at},0.5,yes\n" for at in range(people))
