@@ -23,6 +23,18 @@ class QuestionCounts:
 
 
 @dataclass(frozen=True, slots=True)
+class Summary:
+    """The figures that a board's convention is stated with."""
+
+    counts: QuestionCounts
+    denominator: int
+    total_weight: float
+    answers_needed: int
+    late: int
+    clipped: int
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     """One member's line. Provisional and unranked members have no ranks."""
 
@@ -126,6 +138,11 @@ class Standings:
     def clipped(self) -> int:
         """How many scored forecasts the log score clips."""
         return sum(score.clipped for score in self.scored)
+
+    @property
+    def summary(self) -> Summary:
+        """The board's figures without its questions, as an edition keeps them."""
+        return Summary(*(getattr(self, name) for name in Summary.__slots__))
 
 
 def score_contest(contest: Contest, rules: Rules | None = None) -> Standings:

@@ -1,0 +1,33 @@
+"""The stated limits of a live tournament, each well above real use."""
+
+from brierpatch.errors import Refusal
+
+TITLE = 200
+CRITERIA = 1000
+OPTION = 80
+OPTIONS = 10
+TAG = 24
+TAGS = 5
+LIGHTEST, HEAVIEST = 0.1, 100
+REASON = 300
+EVIDENCE = 500
+TOURNAMENT_NAME = 60
+OPEN_QUESTIONS = 200
+RUNNING_TOURNAMENTS = 10
+ACTIONS_PER_MINUTE = 120
+
+
+def within(text: str | None, limit: int, what: str) -> str:
+    """The text without stray space around it. Past `limit` characters it is refused, never cut."""
+    text = (text or "").strip()
+    if len(text) > limit:
+        raise Refusal(f"The {what} has {len(text):,} characters, and the limit is {limit:,}.")
+    return text
+
+
+def one_line(text: str | None, limit: int, what: str) -> str:
+    """Like `within`, for text that must not be empty and is kept on one line."""
+    line = within(" ".join((text or "").split()), limit, what)
+    if not line:
+        raise Refusal(f"The {what} is empty.")
+    return line

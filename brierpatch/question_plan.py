@@ -1,0 +1,141 @@
+"""A question as a moderator types it, read and checked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from brierpatch import limits
+from brierpatch.errors import Refusal
+from brierpatch.parsing.numbers import read_number
+from brierpatch.parsing.times import read_time, spell_time
+from brierpatch.records import YES_NO
+
+_NOTHING = {"", "none", "-"}
+
+
+@dataclass(frozen=True, slots=True)
+class TypedQuestion:
+    """The options of `/question create` or `edit`, as text. None means not given."""
+
+    title: str | None = None
+    closes: str | None = None
+    criteria: str | None = None
+    options: str | None = None
+    tags: str | None = None
+    weight: str | None = None
+    opens: str | None = None
+    resolves: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionPlan:
+    """A question ready to be stored. Without `opens_at` it opens at once."""
+
+    title: str
+    closes_at: float
+    criteria: str = ""
+    options: tuple[str, ...] = YES_NO
+    tags: tuple[str, ...] = ()
+    weight: float = 1.0
+    opens_at: float | None = None
+    resolves_at: float | None = None
+
+
+def read_question(
+    typed: TypedQuestion, now: float, zone: ZoneInfo, base: QuestionPlan | None = None
+) -> QuestionPlan:
+    """A new question from what was typed, or `base` with the typed parts changed."""
+
+    def time(what: str, text: str) -> float:
+        try:
+            return read_time(text, now, zone)
+        except Refusal as refusal:
+            raise Refusal(f"{what}: {refusal}") from None
+
+    def optional_time(what: str) -> Callable[[str], float | None]:
+        return lambda text: None if text.strip().lower() in {*_NOTHING, "now"} else time(what, text)
+
+    readers: dict[str, tuple[str | None, Callable[[str], Any]]] = {
+        "title": (typed.title, lambda text: limits.one_line(text, limits.TITLE, "title")),
+        "closes_at": (typed.closes, lambda text: time("Deadline", text)),
+        "criteria": (typed.criteria, _read_criteria),
+        "options": (typed.options, read_options),
+        "tags": (typed.tags, read_tags),
+        "weight": (typed.weight, _read_weight),
+        "opens_at": (typed.opens, optional_time("Opening time")),
+        "resolves_at": (typed.resolves, optional_time("Expected result")),
+    }
+    given = {name: read(text) for name, (text, read) in readers.items() if text is not None}
+    if base is None and not {"title", "closes_at"} <= given.keys():
+        raise Refusal("A question needs a title and a deadline.")
+    plan = replace(base, **given) if base else QuestionPlan(**given)
+
+    closes = spell_time(plan.closes_at, zone)
+    if plan.opens_at is not None and plan.opens_at >= plan.closes_at:
+        raise Refusal(
+            f"It would open on {spell_time(plan.opens_at, zone)}, but closes on {closes}."
+        )
+    if plan.resolves_at is not None and plan.resolves_at < plan.closes_at:
+        raise Refusal(
+            f"The result is expected on {spell_time(plan.resolves_at, zone)}, before the deadline "
+            f"of {closes}. Close it earlier, or give a later time for resolves."
+        )
+    return plan
+
+
+def read_options(text: str) -> tuple[str, ...]:
+    """Options separated by semicolons. None, or just yes and no, makes a yes/no question."""
+    parts = [part for part in text.replace("；", ";").split(";") if part.strip()]
+    options = tuple(limits.one_line(part, limits.OPTION, "option") for part in parts)
+    folded = sorted(option.casefold() for option in options)
+    if text.strip().lower() in _NOTHING or folded == ["no", "yes"]:
+        return YES_NO
+    if not 2 <= len(options) <= limits.OPTIONS:
+        raise Refusal(
+            f"Give 2 to {limits.OPTIONS} options with a semicolon between them, such as "
+            f"Red; Blue; Green. I found {len(options)}."
+        )
+    if repeated := [option for option in options if folded.count(option.casefold()) > 1]:
+        raise Refusal(f'The option "{repeated[0]}" is there twice.')
+    return options
+
+
+def read_tags(text: str) -> tuple[str, ...]:
+    """Tags separated by commas or semicolons, in lower case and without a leading #."""
+    if text.strip().lower() in _NOTHING:
+        return ()
+    parts = [part.strip() for part in text.replace(";", ",").replace("#", ",").lower().split(",")]
+    tags = tuple(dict.fromkeys(limits.one_line(part, limits.TAG, "tag") for part in parts if part))
+    if len(tags) > limits.TAGS:
+        raise Refusal(f"That is {len(tags)} tags, and the limit is {limits.TAGS}.")
+    return tags
+
+
+def read_outcome(text: str, options: tuple[str, ...]) -> int:
+    """Which option a moderator means. An option's own name wins over a keyword."""
+    wanted = " ".join(text.split()).casefold()
+    names = [option.casefold() for option in options]
+    if wanted in names:
+        return names.index(wanted)
+    if options == YES_NO:
+        for outcome, words in enumerate(({"y", "true", "1"}, {"n", "false", "0"})):
+            if wanted in words:
+                return outcome
+    raise Refusal(f"That is not one of the outcomes. Choose from: {'; '.join(options)}.")
+
+
+def _read_criteria(text: str) -> str:
+    criteria = limits.within(text, limits.CRITERIA, "criteria text")
+    return "" if criteria.lower() in _NOTHING else criteria
+
+
+def _read_weight(text: str) -> float:
+    allowed = f"The weight must be a number from {limits.LIGHTEST} to {limits.HEAVIEST}."
+    try:
+        weight = float(read_number(text).value)
+    except Refusal:
+        raise Refusal(allowed) from None
+    if not limits.LIGHTEST <= weight <= limits.HEAVIEST:
+        raise Refusal(allowed)
+    return weight

@@ -1,0 +1,28 @@
+"""What waits for its author to press Confirm."""
+
+import secrets
+
+from storage import sql
+from storage.sql import Db
+
+
+def add(db: Db, guild_id: int, user_id: int, kind: str, plan: bytes, expires_at: float) -> int:
+    """Store a draft and return its id, which is random so that no old button can meet a new one."""
+    owner = {"id": secrets.randbits(62), "guild_id": guild_id, "user_id": user_id}
+    return sql.insert(db, "drafts", owner | {"kind": kind, "plan": plan, "expiry_due": expires_at})
+
+
+def take(
+    db: Db, guild_id: int, user_id: int, draft_id: int, now: float
+) -> tuple[str, bytes] | None:
+    """Remove this user's live draft and return its kind and plan."""
+    query = (
+        "DELETE FROM drafts WHERE id = ? AND guild_id = ? AND user_id = ? AND expiry_due > ? "
+        "RETURNING kind, plan"
+    )
+    return next(iter(db.execute(query, (draft_id, guild_id, user_id, now)).fetchall()), None)
+
+
+def delete_expired(db: Db, now: float) -> None:
+    """Clear out drafts that nobody confirmed."""
+    db.execute("DELETE FROM drafts WHERE expiry_due <= ?", (now,))

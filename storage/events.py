@@ -1,0 +1,115 @@
+"""The public record of what moderators did, and of each question's rulings."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from storage import sql, tournaments
+from storage.sql import Db
+
+
+class Kind(StrEnum):
+    """What happened."""
+
+    SET_UP = "set_up"
+    TOURNAMENT_CREATED = "tournament_created"
+    TOURNAMENT_EDITED = "tournament_edited"
+    TOURNAMENT_ENDED = "tournament_ended"
+    IMPORTED = "imported"
+    EXCLUDED = "excluded"
+    ERASED = "erased"
+    ASKED = "asked"
+    EDITED = "edited"
+    REPOSTED = "reposted"
+    LOCKED = "locked"
+    HELD = "held"
+    RELEASE_CANCELLED = "release_cancelled"
+    RESOLVED = "resolved"
+    CORRECTED = "corrected"
+    ANNULLED = "annulled"
+    UNRESOLVED = "unresolved"
+    SUGGESTION_DECLINED = "suggestion_declined"
+
+
+RULINGS = frozenset({Kind.RESOLVED, Kind.CORRECTED, Kind.ANNULLED, Kind.UNRESOLVED})
+SCORE_CHANGES = RULINGS | {Kind.EXCLUDED, Kind.ERASED}
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One entry. `actor` and `subject` are member numbers; `detail` never holds a name."""
+
+    guild_id: int
+    kind: Kind
+    at: float
+    tournament_id: int | None = None
+    question_id: int | None = None
+    actor: int | None = None
+    subject: int | None = None
+    outcome: int | None = None
+    known_at: float | None = None
+    evidence: str = ""
+    reason: str = ""
+    detail: dict[str, Any] = field(default_factory=dict)
+    id: int = 0
+
+
+def _select(db: Db, where: str, *parameters: object) -> list[Event]:
+    rows = db.execute(f"SELECT {', '.join(Event.__slots__)} FROM events WHERE {where}", parameters)
+    decoded: Iterable[Any] = (
+        (row[0], Kind(row[1]), *row[2:11], json.loads(row[11]), row[12]) for row in rows
+    )
+    return [Event(*fields) for fields in decoded]
+
+
+def add(db: Db, event: Event) -> int:
+    """Append an entry and return its id."""
+    if event.tournament_id is not None:
+        tournaments.mark_changed(db, event.tournament_id)
+    row = asdict(event) | {"id": None, "detail": json.dumps(event.detail)}
+    return sql.insert(db, "events", row)
+
+
+def by_ids(db: Db, guild_id: int, ids: Iterable[int | None]) -> list[Event]:
+    """Those of `ids` that are this server's, oldest first."""
+    where = "+guild_id = ? AND id IN (SELECT value FROM json_each(?)) ORDER BY id"
+    return _select(db, where, guild_id, json.dumps(list(ids)))
+
+
+def of_question(db: Db, question_id: int) -> list[Event]:
+    """A question's history, oldest first."""
+    return _select(db, "question_id = ? ORDER BY id", question_id)
+
+
+def score_changes(
+    db: Db, tournament_id: int, after: int, through: int | None = None
+) -> list[Event]:
+    """The entries in a run of ids that can have moved a tournament's board, oldest first."""
+    where = (
+        "tournament_id = ? AND id > ? AND id <= coalesce(?, id) "
+        "AND kind IN (SELECT value FROM json_each(?)) ORDER BY id"
+    )
+    return _select(db, where, tournament_id, after, through, json.dumps(list(SCORE_CHANGES)))
+
+
+def last_ruling_time(db: Db, guild_id: int) -> float | None:
+    """When a server last ruled on a question, if that is among its last few entries."""
+    latest = _select(db, "guild_id = ? ORDER BY id DESC LIMIT 3", guild_id)
+    return next((event.at for event in latest if event.kind in RULINGS), None)
+
+
+_LOGGED = "guild_id = ?1 AND kind != 'erased' AND (?2 IS NULL OR tournament_id = ?2)"
+
+
+def log(db: Db, guild_id: int, tournament_id: int | None, limit: int, offset: int) -> list[Event]:
+    """Moderators' actions, newest first."""
+    where = f"{_LOGGED} ORDER BY id DESC LIMIT ?3 OFFSET ?4"
+    return _select(db, where, guild_id, tournament_id, limit, offset)
+
+
+def count_logged(db: Db, guild_id: int, tournament_id: int | None) -> int:
+    """How many actions `log` can page through."""
+    query = f"SELECT count(*) FROM events WHERE {_LOGGED}"
+    return int(sql.scalar(db, query, guild_id, tournament_id))

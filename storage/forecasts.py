@@ -1,0 +1,155 @@
+"""Forecasts and withdrawals, and the seal.
+
+This is the only module that reads probabilities or reasons. Each query either asks for the
+viewer's own rows or carries `_PUBLIC`, so no caller can get at a sealed forecast by mistake.
+"""
+
+import json
+import math
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from brierpatch.records import Forecasts
+from storage import sql
+from storage.questions import StoredQuestion
+from storage.sql import Db
+
+_PUBLIC = """(
+    SELECT q.revealed OR NOT t.sealed FROM questions q JOIN tournaments t ON t.id = q.tournament_id
+    WHERE q.id = {question})"""
+_STANDING = """
+    SELECT member FROM (
+        SELECT member, withdrawn, max(entry_id) FROM forecasts WHERE question_id = :question
+        GROUP BY member)
+    WHERE NOT withdrawn"""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A forecast, or without `probabilities` a withdrawal. `at` is NaN if a file gave no time."""
+
+    question_id: int
+    entry_id: int
+    member: int
+    at: float
+    probabilities: tuple[float, ...] | None
+    reason: str | None = None
+
+
+def append(db: Db, entries: Sequence[tuple[StoredQuestion, Entry]]) -> None:
+    """Store entries. One that is already there, as after a replayed event, adds nothing."""
+    rows = []
+    for question, entry in entries:
+        values = entry.probabilities or (math.nan,) * len(question.options)
+        packed = struct.pack(f"<{2 + len(values)}d", entry.member, entry.at, *values)
+        key = (question.id, entry.entry_id, question.guild_id, entry.member)
+        rows.append((*key, entry.probabilities is None, packed, entry.reason or None))
+    _insert(db, rows)
+
+
+def append_imported(
+    db: Db, guild_id: int, question_id: int, entries: Forecasts, first_entry_id: int = 0
+) -> None:
+    """Store a file's entries on one question. `entries.members` are this server's numbers."""
+    table = np.column_stack((entries.members, entries.times, entries.probabilities)).astype("<f8")
+    described = zip(entries.members.tolist(), entries.is_forecast.tolist(), table, strict=True)
+    rows = [
+        (question_id, entry_id, guild_id, member, not is_forecast, row.tobytes(), None)
+        for entry_id, (member, is_forecast, row) in enumerate(described, first_entry_id)
+    ]
+    _insert(db, rows)
+
+
+def _insert(db: Db, rows: Sequence[Sequence[object]]) -> None:
+    into = "forecasts (question_id, entry_id, guild_id, member, withdrawn, packed, reason)"
+    sql.insert_many(db, into, rows, "ON CONFLICT DO NOTHING")
+
+
+def public(db: Db, question: StoredQuestion) -> Forecasts:
+    """Everybody's entries on a question, and none at all while it is sealed."""
+    query = f"""
+        SELECT CAST(group_concat(packed, '') AS BLOB) FROM (
+            SELECT packed FROM forecasts
+            WHERE question_id = :question AND {_PUBLIC.format(question=":question")}
+            ORDER BY entry_id)"""
+    (packed,) = db.execute(query, {"question": question.id}).fetchone()
+    table = np.frombuffer(packed or b"", "<f8").reshape(-1, 2 + len(question.options))
+    return Forecasts(table[:, 0].astype(np.intp), table[:, 1], table[:, 2:])
+
+
+def of_member(
+    db: Db,
+    guild_id: int,
+    member: int,
+    *,
+    viewer: int | None,
+    question_ids: Sequence[int] | None = None,
+) -> list[Entry]:
+    """A member's entries that `viewer` may see, by question and oldest first."""
+    only = "" if question_ids is None else "AND question_id IN (SELECT value FROM json_each(:ids))"
+    query = f"""
+        SELECT question_id, entry_id, withdrawn, packed, reason FROM forecasts f
+        INDEXED BY forecasts_by_member
+        WHERE guild_id = :guild AND member = :member {only}
+        AND (member IS :viewer OR {_PUBLIC.format(question="f.question_id")})
+        ORDER BY question_id, entry_id"""
+    ids = json.dumps(question_ids)
+    rows = db.execute(query, {"guild": guild_id, "member": member, "viewer": viewer, "ids": ids})
+    entries = []
+    for question_id, entry_id, withdrawn, packed, reason in rows:
+        _, at, *values = struct.unpack(f"<{len(packed) // 8}d", packed)
+        probabilities = None if withdrawn else tuple(values)
+        entries.append(Entry(question_id, entry_id, member, at, probabilities, reason))
+    return entries
+
+
+def count_standing(db: Db, question_id: int) -> int:
+    """How many members have a forecast standing. The card shows this, sealed or not."""
+    query = f"SELECT count(*) FROM ({_STANDING})"
+    return int(db.execute(query, {"question": question_id}).fetchone()[0])
+
+
+def count_since(db: Db, question_id: int, moment: float) -> int:
+    """How many forecasts were made at or after `moment`."""
+    query = "SELECT substr(packed, 9, 8) FROM forecasts WHERE question_id = ? AND NOT withdrawn"
+    times = np.frombuffer(b"".join(sql.column(db, query, question_id)), "<f8")
+    return int(np.count_nonzero(times >= moment))
+
+
+def latest_time(db: Db, question_id: int) -> float | None:
+    """When a question's last entry was made."""
+    query = "SELECT packed FROM forecasts WHERE question_id = ? ORDER BY entry_id DESC LIMIT 1"
+    packed = sql.scalar(db, query, question_id)
+    return None if packed is None else float(np.frombuffer(packed, "<f8")[1])
+
+
+def any_on(db: Db, question_id: int) -> bool:
+    """Whether a question has ever had a forecast."""
+    return bool(sql.scalar(db, "SELECT 1 FROM forecasts WHERE question_id = ?", question_id))
+
+
+def any_in(db: Db, tournament_id: int) -> bool:
+    """Whether a tournament has ever had a forecast."""
+    query = "SELECT 1 FROM questions q JOIN forecasts ON question_id = q.id WHERE tournament_id = ?"
+    return bool(sql.scalar(db, query, tournament_id))
+
+
+def newcomers(db: Db, guild_id: int, members: Sequence[int]) -> set[int]:
+    """Those of `members` who have never forecast on this server."""
+    query = """
+        SELECT json_group_array(value) FROM json_each(?)
+        WHERE NOT EXISTS (SELECT 1 FROM forecasts WHERE guild_id = ? AND member = value)"""
+    return set(json.loads(sql.scalar(db, query, json.dumps(members), guild_id)))
+
+
+def subscribers(db: Db, question: StoredQuestion, to: Literal["reminders", "digests"]) -> list[int]:
+    """Who is owed a direct message: a reminder if they have not answered, a digest if they have."""
+    query = f"""
+        SELECT number FROM members WHERE guild_id = :guild AND {to}
+        AND number {"NOT IN" if to == "reminders" else "IN"} ({_STANDING})"""
+    rows = db.execute(query, {"guild": question.guild_id, "question": question.id})
+    return [number for (number,) in rows]

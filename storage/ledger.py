@@ -1,0 +1,106 @@
+"""The open database: one writer, two readers, and a whole transaction per call."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Self, TypeVar, cast
+
+import aiosqlite
+import filelock
+
+from brierpatch.errors import Refusal
+from storage.migrate import format_of, migrate
+from storage.sql import Db
+
+T = TypeVar("T")
+
+
+class WriteFailed(Exception):
+    """The disk did not take a transaction, so nothing of it was saved."""
+
+
+class _Connection(aiosqlite.Connection):
+    """Runs a whole function on aiosqlite's thread.
+
+    With a statement per `await`, tasks could commit each other's half-done work and a cancelled
+    one could leave a transaction open. A function that runs to its end can do neither.
+    """
+
+    async def run(self, work: Callable[[Db], T]) -> T:
+        return cast(T, await self._execute(work, self._conn))  # type: ignore[no-untyped-call]
+
+
+class Ledger:
+    """The database file, owned by this process until `close`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._resources = AsyncExitStack()
+
+    async def open(self) -> Self:
+        """Take the file, creating or migrating it as needed."""
+        try:
+            self._claim_file()
+            self._writer = await self._connect()
+            await self._writer.run(_prepare_writer)
+            self._reader = await self._connect()
+            self._scanner = await self._connect()
+            for reader in (self._reader, self._scanner):
+                await reader.execute_fetchall("PRAGMA query_only = ON")
+        except BaseException as error:
+            await self.close()
+            if isinstance(error, OSError | sqlite3.DatabaseError):
+                raise Refusal(f"Cannot open the database at {self.path}: {error}") from error
+            raise
+        return self
+
+    async def close(self) -> None:
+        """Finish the work that is queued, and let go of the file."""
+        await self._resources.aclose()
+
+    async def write(self, work: Callable[[Db], T]) -> T:
+        """Run `work` as one transaction, which is on the disk when this returns."""
+        try:
+            return await self._writer.run(lambda db: _transaction(db, "BEGIN IMMEDIATE", work))
+        except sqlite3.OperationalError as error:
+            raise WriteFailed(str(error)) from error
+
+    async def read(self, work: Callable[[Db], T]) -> T:
+        """Run quick `work` on one snapshot."""
+        return await self._reader.run(lambda db: _transaction(db, "BEGIN", work))
+
+    async def scan(self, work: Callable[[Db], T]) -> T:
+        """Run long `work` on one snapshot, on a thread where it holds up no quick read."""
+        return await self._scanner.run(lambda db: _transaction(db, "BEGIN", work))
+
+    def _claim_file(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the real file, so that a link to it is no second name.
+        lock = filelock.FileLock(f"{self.path.resolve()}.lock", blocking=False, thread_local=False)
+        try:
+            self._resources.enter_context(lock)
+        except filelock.Timeout:
+            raise Refusal(f"Another Brierpatch is already using {self.path}.") from None
+        if not self.path.exists():
+            self.path.touch(mode=0o600)  # It will hold sealed forecasts.
+
+    async def _connect(self) -> _Connection:
+        connection = _Connection(lambda: sqlite3.connect(self.path, isolation_level=None), 64)
+        await self._resources.enter_async_context(connection)
+        return connection
+
+
+def _prepare_writer(db: Db) -> None:
+    format_of(db)  # Refuse a stranger's file before changing its journal mode.
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA secure_delete = ON")  # Erased rows must not linger in free pages.
+    migrate(db)
+    db.execute("PRAGMA foreign_keys = ON")
+
+
+def _transaction(db: Db, begin: str, work: Callable[[Db], T]) -> T:
+    db.execute(begin)
+    with db:
+        return work(db)

@@ -1,0 +1,83 @@
+"""Who is who: a Discord user's number, name and settings on one server."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from storage import servers, sql
+from storage.sql import Db
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One person on one server. `name` is the one they last used the bot under."""
+
+    guild_id: int
+    number: int
+    user_id: int | None
+    name: str
+    timezone: str | None
+    reminders: bool
+    digests: bool
+
+
+_SELECT = f"SELECT {', '.join(Member.__slots__)} FROM members"
+
+
+def by_user(db: Db, guild_id: int, user_id: int) -> Member | None:
+    """A Discord user's record, if they have one on this server."""
+    query = f"{_SELECT} WHERE user_id = ? AND guild_id = ?"
+    row = db.execute(query, (user_id, guild_id)).fetchone()
+    return row and Member(*row)
+
+
+def by_number(db: Db, guild_id: int, number: int) -> Member | None:
+    """A member's record, unless it was erased."""
+    row = db.execute(f"{_SELECT} WHERE guild_id = ? AND number = ?", (guild_id, number)).fetchone()
+    return row and Member(*row)
+
+
+def search(db: Db, guild_id: int, text: str, limit: int) -> list[Member]:
+    """Members whose name holds `text`, shortest name first. Those who left are among them."""
+    query = (
+        f"{_SELECT} WHERE guild_id = ? AND instr(lower(name), lower(?)) "
+        "ORDER BY length(name), user_id IS NULL, number LIMIT ?"
+    )
+    return [Member(*row) for row in db.execute(query, (guild_id, text, limit))]
+
+
+def names(db: Db, guild_id: int, numbers: Iterable[int | None]) -> dict[int, str]:
+    """The names of those of `numbers` who have not been erased."""
+    wanted = json.dumps([int(number) for number in numbers if number is not None])
+    query = (
+        "SELECT json_group_array(json_array(number, name)) FROM members "
+        "WHERE guild_id = ? AND number IN (SELECT value FROM json_each(?))"
+    )
+    return dict(json.loads(sql.scalar(db, query, guild_id, wanted)))
+
+
+def enrol(db: Db, guild_id: int, current_names: Mapping[int, str]) -> dict[int, int]:
+    """Each user's number, adding the new ones and keeping names current."""
+    query = (
+        "SELECT json_group_array(json_array(user_id, number, name)) "
+        "FROM json_each(?) CROSS JOIN members ON user_id = value AND guild_id = ?"
+    )
+    stored = json.loads(sql.scalar(db, query, json.dumps(list(current_names)), guild_id))
+    numbers = {user_id: number for user_id, number, _ in stored}
+    changed = [user_id for user_id, _, name in stored if name != current_names[user_id]]
+    if new := [user_id for user_id in current_names if user_id not in numbers]:
+        servers.ensure(db, guild_id)
+        first = servers.take_numbers(db, guild_id, members=len(new))
+        numbers.update({user_id: number for number, user_id in enumerate(new, first)})
+    sql.insert_many(
+        db,
+        "members (guild_id, number, user_id, name)",
+        [(guild_id, numbers[user], user, current_names[user]) for user in changed + new],
+        "ON CONFLICT (guild_id, number) DO UPDATE SET name = excluded.name",
+    )
+    return numbers
+
+
+def update(db: Db, guild_id: int, number: int, **values: object) -> None:
+    """Change some of a member's settings."""
+    sql.update(db, "members", {"guild_id": guild_id, "number": number}, values)

@@ -1,0 +1,132 @@
+"""Posts that are owed, stored in the same transaction as the change they announce.
+
+Each lane (a server's channel, or one member's direct messages) keeps its order. Only the head of a
+lane has a due time, so a dead channel's backlog costs the tick nothing.
+"""
+
+import json
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from storage import sql
+from storage.sql import Db
+
+
+class PostKind(StrEnum):
+    """What a post is, which also says what its ids are."""
+
+    CARD = "card"  # a question
+    LOCKS = "locks"  # questions
+    OVERDUE = "overdue"  # questions
+    REMINDER = "reminder"  # questions
+    DIGEST = "digest"  # questions
+    RULINGS = "rulings"  # events
+    NOTICES = "notices"  # events
+    EDITION = "edition"  # an edition
+
+
+# How many ids one post can show within Discord's limits.
+_CAPACITY = {
+    PostKind.LOCKS: 10,
+    PostKind.OVERDUE: 15,
+    PostKind.REMINDER: 200,
+    PostKind.DIGEST: 200,
+    PostKind.RULINGS: 8,
+    PostKind.NOTICES: 2,
+}
+
+
+class Lane(NamedTuple):
+    """Where posts go: a server's channel, or the direct messages of one of its members."""
+
+    guild_id: int
+    member: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """One owed message. `mark` is its nonce, and is printed in it so that it can be found again."""
+
+    id: int
+    lane: Lane
+    kind: PostKind
+    ids: tuple[int, ...]
+    mark: str
+    send_due: float | None
+    attempts: int
+    tried_at: float | None
+    tried_channel_id: int | None
+    parked_because: str | None
+
+
+def _select(db: Db, where: str, *parameters: object) -> list[Post]:
+    query = (
+        f"SELECT id, guild_id, member, {', '.join(Post.__slots__[2:])} FROM outbox WHERE {where}"
+    )
+    decoded: Iterable[Any] = (
+        (row[0], Lane(*row[1:3]), PostKind(row[3]), tuple(json.loads(row[4])), *row[5:])
+        for row in db.execute(query, parameters)
+    )
+    return [Post(*fields) for fields in decoded]
+
+
+def _end_of(db: Db, lane: Lane, order: str) -> Post | None:
+    where = f"guild_id = ? AND member IS ? AND parked_because IS NULL ORDER BY id {order} LIMIT 1"
+    return next(iter(_select(db, where, *lane)), None)
+
+
+def head(db: Db, lane: Lane) -> Post | None:
+    """The next post to send in a lane."""
+    return _end_of(db, lane, "ASC")
+
+
+def enqueue(db: Db, lane: Lane, kind: PostKind, item: int, now: float, wait: float = 0) -> None:
+    """Owe a post about `item`, as part of the lane's last post if that is of its kind and unsent.
+
+    `wait` holds it back so that more can join it, but never at the cost of a post behind it.
+    """
+    first, last = head(db, lane), _end_of(db, lane, "DESC")
+    if last and last.kind is kind and not last.attempts and len(last.ids) < _CAPACITY.get(kind, 1):
+        update(db, last.id, ids=json.dumps(list(dict.fromkeys((*last.ids, item)))))
+        if last.send_due is not None and last.send_due > now:
+            update(db, last.id, send_due=now + wait)
+        return
+    row = {"kind": kind, "ids": json.dumps([item]), "mark": secrets.token_hex(4)}
+    sql.insert(db, "outbox", lane._asdict() | row | {"send_due": None if first else now + wait})
+    if first and not first.attempts:
+        update(db, first.id, send_due=now)
+
+
+def update(db: Db, post_id: int, **values: object) -> None:
+    """Change some columns."""
+    sql.update(db, "outbox", {"id": post_id}, values)
+
+
+def wake(db: Db, lane: Lane, now: float) -> None:
+    """Make a lane's next post due."""
+    if post := head(db, lane):
+        update(db, post.id, send_due=now)
+
+
+def remove(db: Db, post_id: int) -> None:
+    """Forget a post that has arrived, or is no longer owed."""
+    db.execute("DELETE FROM outbox WHERE id = ?", (post_id,))
+
+
+def clear(db: Db, lane: Lane) -> None:
+    """Forget everything owed to a lane."""
+    db.execute("DELETE FROM outbox WHERE guild_id = ? AND member IS ?", lane)
+
+
+def due_lanes(db: Db, now: float) -> list[Lane]:
+    """The lanes with a post to send."""
+    query = "SELECT guild_id, member FROM outbox WHERE send_due <= ?"
+    return [Lane(*row) for row in db.execute(query, (now,))]
+
+
+def parked(db: Db, guild_id: int) -> list[Post]:
+    """The channel's posts that Discord refused for good."""
+    return _select(db, "guild_id = ? AND member IS NULL AND parked_because IS NOT NULL", guild_id)

@@ -1,0 +1,197 @@
+"""Questions, each with its current ruling."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+from brierpatch.lifecycle import Stage, stage_of
+from brierpatch.records import Question
+from brierpatch.rules import Basis
+from storage import sql
+from storage.sql import Db
+
+Job = Literal["open_due", "remind_due", "reveal_due", "overdue_due"]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredQuestion(Question):
+    """A question as the ledger holds it. `revision` rises whenever the public can see a change."""
+
+    id: int = 0
+    guild_id: int = 0
+    tournament_id: int = 0
+    tournament_name: str = ""
+    sealed: bool = True
+    criteria: str = ""
+    resolves_at: float | None = None
+    opened: bool = False
+    revealed: bool = False
+    ruling_id: int | None = None
+    revision: int = 0
+    card_channel_id: int | None = None
+    card_message_id: int | None = None
+    card_changes: int = 0
+    basis: Basis = Basis.FINAL
+
+    @property
+    def event_ids(self) -> dict[str, Any]:
+        """The fields that tie an entry in the public record to this question."""
+        return {"tournament_id": self.tournament_id, "question_id": self.id}
+
+    def stage(self, now: float) -> Stage:
+        """Where it stands at `now`."""
+        return stage_of(self, now, opened=self.opened, revealed=self.revealed)
+
+
+_FROM = """
+    FROM questions q CROSS JOIN tournaments t ON t.id = q.tournament_id AND t.state != 'importing'
+    LEFT JOIN events r ON r.id = q.ruling_id
+"""
+_SELECT = f"""
+    SELECT q.number, q.title, q.options, r.outcome, r.kind IS 'annulled', q.weight, q.tags,
+        q.opens_at, q.closes_at, q.locked_at, r.known_at, q.id, q.guild_id, q.tournament_id,
+        t.name, t.sealed, q.criteria, q.resolves_at, q.opened, q.revealed, q.ruling_id, q.revision,
+        q.card_channel_id, q.card_message_id, q.card_changes, t.basis {_FROM}
+"""
+_PENDING = "(r.outcome IS NULL AND r.kind IS NOT 'annulled')"
+_TAKING_FORECASTS = "(NOT q.revealed AND q.locked_at IS NULL AND q.closes_at > :now)"
+_AT_STAGE = {
+    Stage.SCHEDULED: f"(NOT q.opened AND {_PENDING})",
+    Stage.OPEN: f"(q.opened AND {_PENDING} AND {_TAKING_FORECASTS})",
+    Stage.LOCKED: f"(q.opened AND {_PENDING} AND NOT {_TAKING_FORECASTS})",
+    Stage.RESOLVED: "(r.outcome IS NOT NULL)",
+    Stage.ANNULLED: "(q.opened AND r.kind IS 'annulled')",
+}
+
+
+@lru_cache(maxsize=256)
+def _strings(stored: str) -> tuple[str, ...]:
+    return tuple(json.loads(stored))
+
+
+def _question(row: Any) -> StoredQuestion:
+    fields = list(row)
+    fields[2], fields[4], fields[6] = _strings(row[2]), bool(row[4]), _strings(row[6])
+    fields[-1] = Basis(row[-1])
+    return StoredQuestion(*fields)
+
+
+def _select(db: Db, where: str, parameters: Any) -> list[StoredQuestion]:
+    return [_question(row) for row in db.execute(f"{_SELECT} WHERE {where}", parameters)]
+
+
+def _encoded(values: Mapping[str, Any]) -> dict[str, object]:
+    row = {key: json.dumps(v) if isinstance(v, tuple) else v for key, v in values.items()}
+    if "title" in values:
+        row["search_text"] = values["title"].casefold()
+    return row
+
+
+def add(db: Db, **values: object) -> int:
+    """Store a new question and return its id."""
+    return sql.insert(db, "questions", _encoded(values))
+
+
+def update(db: Db, question_id: int, **values: object) -> None:
+    """Change some columns."""
+    sql.update(db, "questions", {"id": question_id}, _encoded(values))
+
+
+def mark_changed(db: Db, question_id: int, now: float) -> None:
+    """Outdate its card, its cached score and any preview made of it."""
+    query = "UPDATE questions SET revision = revision + 1, card_due = ? WHERE id = ?"
+    db.execute(query, (now, question_id))
+
+
+def by_number(db: Db, guild_id: int, number: int) -> StoredQuestion | None:
+    """One of this server's questions."""
+    return next(iter(_select(db, "q.guild_id = ? AND q.number = ?", (guild_id, number))), None)
+
+
+def by_ids(db: Db, guild_id: int, ids: Iterable[int]) -> list[StoredQuestion]:
+    """Those of `ids` that are this server's, by number."""
+    where = "+q.guild_id = ? AND q.id IN (SELECT value FROM json_each(?)) ORDER BY q.number"
+    return _select(db, where, (guild_id, json.dumps(list(ids))))
+
+
+def revisions(db: Db, tournament_id: int) -> dict[int, int]:
+    """The revision of each question that a tournament has opened, by id."""
+    query = (
+        "SELECT json_group_array(json_array(id, revision)) FROM questions "
+        "WHERE tournament_id = ? AND opened = 1"
+    )
+    return dict(json.loads(sql.scalar(db, query, tournament_id)))
+
+
+def due(db: Db, job: Job, now: float) -> list[StoredQuestion]:
+    """The questions, on any server, for which `job` has come due, longest waiting first."""
+    return _select(db, f"q.{job} <= ? ORDER BY q.{job}, q.id", (now,))
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Which of a server's questions to find. Each of `words` must be in the title."""
+
+    guild_id: int
+    now: float
+    stages: tuple[Stage, ...] = (Stage.OPEN, Stage.LOCKED, Stage.RESOLVED, Stage.ANNULLED)
+    tournament_id: int | None = None
+    tag: str | None = None
+    words: str = ""
+    number_prefix: str = ""
+    unanswered_by: int | None = None
+    overdue: bool = False
+
+    def where(self) -> tuple[str, dict[str, object]]:
+        """The condition and its parameters."""
+        words = {f"word{n}": word for n, word in enumerate(self.words.casefold().split()[:20])}
+        conditions = [
+            "q.guild_id = :guild_id",
+            f"({' OR '.join(_AT_STAGE[stage] for stage in self.stages)})",
+            "(:tournament_id IS NULL OR q.tournament_id = :tournament_id)",
+            "(:tag IS NULL OR :tag IN (SELECT value FROM json_each(q.tags)))",
+            "(:number_prefix = '' OR instr(q.number, :number_prefix) = 1)",
+            """(NOT :overdue OR q.resolves_at <= :now
+                AND q.id NOT IN (SELECT question_id FROM held_results))""",
+            *(f"instr(q.search_text, :{name})" for name in words),
+            """(:unanswered_by IS NULL OR 0 IS NOT (
+                SELECT withdrawn FROM forecasts f WHERE f.guild_id = q.guild_id
+                AND f.member = :unanswered_by AND f.question_id = q.id
+                ORDER BY entry_id DESC LIMIT 1))""",
+        ]
+        fields = {name: getattr(self, name) for name in self.__slots__}
+        return " AND ".join(conditions), fields | words
+
+
+def find(db: Db, search: Search, limit: int = -1, offset: int = 0) -> list[StoredQuestion]:
+    """Matches in the order of `search.stages`: pending ones soonest first, others newest first."""
+    where, parameters = search.where()
+    stages = " ".join(f"WHEN {_AT_STAGE[stage]} THEN {n}" for n, stage in enumerate(search.stages))
+    order = (
+        f"CAST(q.number AS TEXT) != :number_prefix, CASE {stages} END, "
+        f"CASE WHEN {_PENDING} THEN q.closes_at ELSE -q.ruling_id END, q.number"
+    )
+    paging = {"limit": limit, "offset": offset}
+    return _select(db, f"{where} ORDER BY {order} LIMIT :limit OFFSET :offset", parameters | paging)
+
+
+def count(db: Db, search: Search) -> int:
+    """How many questions match."""
+    where, parameters = search.where()
+    return int(db.execute(f"SELECT count(*) {_FROM} WHERE {where}", parameters).fetchone()[0])
+
+
+def any_in(db: Db, tournament_id: int) -> bool:
+    """Whether a tournament has ever been given a question."""
+    return bool(sql.scalar(db, "SELECT 1 FROM questions WHERE tournament_id = ?", tournament_id))
+
+
+def tags(db: Db, guild_id: int) -> list[str]:
+    """The tags of a server's opened questions, the most used first."""
+    query = (
+        "SELECT value FROM questions q, json_each(q.tags) WHERE guild_id = ? AND opened "
+        "GROUP BY value ORDER BY count(*) DESC, value"
+    )
+    return sql.column(db, query, guild_id)

@@ -1,0 +1,63 @@
+"""Each server's settings."""
+
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from storage import sql
+from storage.sql import Db
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    """A server's settings. It has no channel until a manager has run `/setup`."""
+
+    guild_id: int
+    channel_id: int | None
+    timezone: str
+    moderator_role_id: int | None
+    weekly: str
+    weekly_due: float | None
+    purge_due: float | None
+    channel_problem: str | None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The zone of its weekly standings, and of members who have set none."""
+        return ZoneInfo(self.timezone)
+
+
+_SELECT = f"SELECT {', '.join(Server.__slots__)} FROM servers"
+
+
+def get(db: Db, guild_id: int) -> Server | None:
+    """The server's settings, if anything is stored for it."""
+    row = db.execute(f"{_SELECT} WHERE guild_id = ?", (guild_id,)).fetchone()
+    return row and Server(*row)
+
+
+def ensure(db: Db, guild_id: int) -> Server:
+    """The server's settings, stored with their defaults if they were not yet."""
+    db.execute("INSERT INTO servers (guild_id) VALUES (?) ON CONFLICT DO NOTHING", (guild_id,))
+    return Server(*db.execute(f"{_SELECT} WHERE guild_id = ?", (guild_id,)).fetchone())
+
+
+def update(db: Db, guild_id: int, **values: object) -> None:
+    """Change some of the settings."""
+    sql.update(db, "servers", {"guild_id": guild_id}, values)
+
+
+def take_numbers(db: Db, guild_id: int, *, members: int = 0, questions: int = 0) -> int:
+    """Reserve a run of member or question numbers, and return the first. None is ever reused."""
+    counter, count = ("next_member", members) if members else ("next_question", questions)
+    query = f"UPDATE servers SET {counter} = {counter} + ? WHERE guild_id = ? RETURNING {counter}"
+    return int(sql.scalar(db, query, count, guild_id)) - count
+
+
+def with_week_due(db: Db, now: float) -> list[Server]:
+    """The servers whose weekly slot has come."""
+    return [Server(*row) for row in db.execute(f"{_SELECT} WHERE weekly_due <= ?", (now,))]
+
+
+def next_question_number(db: Db, guild_id: int) -> int:
+    """The number that the server's next question will get."""
+    return int(sql.scalar(db, "SELECT next_question FROM servers WHERE guild_id = ?", guild_id))

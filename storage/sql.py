@@ -1,0 +1,46 @@
+"""The statements that every table's module shares. Table and column names come only from code."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+Db = sqlite3.Connection
+
+# Far below SQLite's 32,766 parameters, and few enough sizes for its statement cache.
+_ROWS_PER_STATEMENT = (512, 64, 8, 1)
+
+
+def scalar(db: Db, query: str, *parameters: object) -> Any:
+    """The first column of the first row, or None."""
+    row = db.execute(query, parameters).fetchone()
+    return None if row is None else row[0]
+
+
+def column(db: Db, query: str, *parameters: object) -> list[Any]:
+    """The first column of every row."""
+    return [row[0] for row in db.execute(query, parameters)]
+
+
+def insert(db: Db, table: str, values: Mapping[str, object]) -> int:
+    """Add one row and return its id."""
+    query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+    return db.execute(query, tuple(values.values())).lastrowid or 0
+
+
+def insert_many(db: Db, into: str, rows: Sequence[Sequence[object]], conflict: str = "") -> None:
+    """Add rows, many to a statement: `executemany` waits for Python's lock after every row."""
+    done = 0
+    for size in _ROWS_PER_STATEMENT:
+        while len(rows) - done >= size:
+            slots = ",".join([f"({','.join('?' * len(rows[0]))})"] * size)
+            values = tuple(chain.from_iterable(rows[done : done + size]))
+            db.execute(f"INSERT INTO {into} VALUES {slots} {conflict}", values)
+            done += size
+
+
+def update(db: Db, table: str, key: Mapping[str, object], values: Mapping[str, object]) -> None:
+    """Set columns on the row that `key` names."""
+    changes = ", ".join(f"{name} = ?" for name in values)
+    where = " AND ".join(f"{name} = ?" for name in key)
+    db.execute(f"UPDATE {table} SET {changes} WHERE {where}", (*values.values(), *key.values()))
