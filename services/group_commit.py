@@ -1,0 +1,54 @@
+"""Writes that arrive together share one commit, since a cheap disk syncs 200 times a second."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from storage.ledger import Ledger
+from storage.sql import Db
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Work = Callable[[Db, Sequence[Item]], Sequence[Result]]
+
+
+class GroupCommit:
+    """Gathers what arrives during one commit into the next. A lone item never waits."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._waiting: dict[Work[Any, Any], list[tuple[Any, asyncio.Future[Any]]]] = {}
+        self._committer: asyncio.Task[None] | None = None
+
+    async def submit(self, work: Work[Item, Result], item: Item) -> Result:
+        """Have `work` process `item` among others, and return its result after the commit."""
+        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(work, []).append((item, result))
+        if self._committer is None or self._committer.done():
+            self._committer = asyncio.create_task(self._commit_all())
+        return await result
+
+    async def drain(self) -> None:
+        """Wait until nothing is queued."""
+        if self._committer is not None:
+            await asyncio.wait([self._committer])
+
+    async def _commit_all(self) -> None:
+        while self._waiting:
+            work = next(iter(self._waiting))
+            items, futures = zip(*self._waiting.pop(work), strict=True)
+            try:
+                results = await self._ledger.write(partial(_apply, work, items))
+            except Exception as error:
+                for future in futures:
+                    if not future.done():
+                        future.set_exception(error)
+            else:
+                for future, result in zip(futures, results, strict=True):
+                    if not future.done():
+                        future.set_result(result)
+
+
+def _apply(work: Work[Item, Result], items: Sequence[Item], db: Db) -> Sequence[Result]:
+    return work(db, items)
