@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +10,19 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def bare_world(tmp_path):
+    """The real bot in a simulated server where nobody has run /setup."""
+    from tests.support.world import open_world
+
+    async with open_world(tmp_path / "brierpatch.sqlite3") as world:
+        yield world
+
+
+@pytest.fixture
+async def world(bare_world):
+    """The same after /setup. It is Thursday 1 January 2026, 00:00 UTC."""
+    await bare_world.set_up()
+    return bare_world

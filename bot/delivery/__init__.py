@@ -1,0 +1,1 @@
+"""Getting posts and card edits to Discord, once each and in order."""

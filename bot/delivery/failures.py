@@ -1,0 +1,64 @@
+"""What each way of failing to reach Discord calls for."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import discord
+
+
+class Fate(Enum):
+    """What to do about a post that failed."""
+
+    RETRY = auto()  # It may pass by itself, and the post may even have arrived.
+    BLOCKED = auto()  # The channel takes nothing until a moderator mends it.
+    REFUSED = auto()  # This post will never be taken.
+    DMS_CLOSED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A fate, and its cause in words for moderators."""
+
+    fate: Fate
+    cause: str
+
+
+class ChannelUnusable(Exception):
+    """Known without asking Discord, whose refusals count against the host's address."""
+
+
+_GONE = Failure(Fate.BLOCKED, "My channel no longer exists.")
+_BARRED = Failure(Fate.BLOCKED, "I am not allowed to post in my channel.")
+_CLOSED_THREAD = Failure(Fate.BLOCKED, "My thread is archived or locked.")
+_AUTOMOD = Failure(Fate.REFUSED, "AutoMod blocked the text.")
+_CLOSED_DMS = Failure(Fate.DMS_CLOSED, "The member takes no direct messages.")
+_BY_CODE = {
+    10003: _GONE,
+    10004: _GONE,
+    50001: _BARRED,
+    50013: _BARRED,
+    40058: Failure(Fate.BLOCKED, "My channel is a forum, which takes no plain posts."),
+    50083: _CLOSED_THREAD,
+    160005: _CLOSED_THREAD,
+    200000: _AUTOMOD,
+    240000: _AUTOMOD,
+    10013: _CLOSED_DMS,
+    50007: _CLOSED_DMS,
+    50278: _CLOSED_DMS,
+    40003: Failure(Fate.RETRY, "Direct messages were opened too fast."),
+    30046: Failure(Fate.RETRY, "Old messages were edited too often."),
+}
+
+
+def classify(error: Exception) -> Failure:
+    """The fate of a post that failed with `error`. When in doubt, it is tried again."""
+    if isinstance(error, ChannelUnusable):
+        return Failure(Fate.BLOCKED, str(error))
+    if isinstance(error, discord.HTTPException):
+        if error.code in _BY_CODE:
+            return _BY_CODE[error.code]
+        if error.status in {400, 413}:
+            return Failure(Fate.REFUSED, f"Discord's error {error.code or error.status}.")
+        if error.status in {403, 404}:
+            return _BARRED
+    return Failure(Fate.RETRY, type(error).__name__)

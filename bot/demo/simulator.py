@@ -1,0 +1,87 @@
+"""The real bot and a real database, attached to simcord. Nothing here reaches a network."""
+
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import simcord
+
+from bot.client import Brierpatch
+from cogs.kit.channels import INVITE
+from services.app import App
+from services.workshop import Workshop
+from storage.ledger import Ledger
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatedServer:
+    """A server with one channel, and an owner who can run `/setup`."""
+
+    guild: simcord.GuildHandle
+    channel: simcord.ChannelHandle
+    owner: simcord.MemberActor
+
+
+class Simulator:
+    """simcord's clock stands still and APScheduler ignores it, so time moves through `skip`."""
+
+    env: simcord.Env
+    bot: Brierpatch
+
+    def __init__(self, database: Path) -> None:
+        self.database = database
+
+    def now(self) -> float:
+        """The simulated time."""
+        return self.env.now().timestamp()
+
+    async def new_bot(self) -> Brierpatch:
+        """Open the database under a fresh client, as starting the process would."""
+        # A thread draws the charts here: a process apiece would cost each short run a second.
+        app = App(await Ledger(self.database).open(), Workshop(ThreadPoolExecutor))
+        self.bot = Brierpatch(app, self.now)
+        self.bot.shard_count = 1
+        return self.bot
+
+    async def restart(self) -> None:
+        """Stop the bot and start another on the same file."""
+        await self.bot.app.close()
+        await self.env.restart_bot(await self.new_bot())
+
+    async def add_server(self, name: str, channel: str = "forecasts") -> SimulatedServer:
+        """A server that has invited the bot with just the invite link's permissions."""
+        owner = self.env.create_user("Simulated owner")
+        guild = self.env.create_guild(name, owner=owner)
+        roles = self.env.backend.guilds[guild.id].roles
+        for role in roles.values():
+            if role.managed:
+                self.env.backend.edit_role(guild.id, role.id, {"permissions": INVITE.value})
+        room = guild.create_text_channel(channel)
+        await self.env.settle()
+        return SimulatedServer(guild, room, simcord.MemberActor(self.env, guild, owner))
+
+    async def tick(self) -> None:
+        """Run the scheduler's tick, and wait for all that it starts."""
+        await self.bot.tick()
+        await self.bot.background.finished()
+        await self.env.settle()
+
+    async def skip(self, seconds: float) -> None:
+        """Move the clock on in one jump, then tick."""
+        await self.env.advance_time(seconds)
+        await self.tick()
+
+
+@asynccontextmanager
+async def simulate(database: Path) -> AsyncIterator[Simulator]:
+    """Run the bot on `database` until the block ends."""
+    simulator = Simulator(database)
+    simulator.env = simcord.Env(await simulator.new_bot(), settle_timeout=60)
+    try:
+        await simulator.env.start()
+        yield simulator
+    finally:
+        await simulator.env.shutdown()
+        await simulator.bot.app.close()

@@ -1,0 +1,118 @@
+"""`/question create`, `edit` and `repost`."""
+
+from discord import app_commands
+
+from brierpatch.lifecycle import Stage
+from brierpatch.question_plan import TypedQuestion
+from cogs.kit import suggest
+from cogs.kit.features import Feature, slash
+from cogs.kit.host import Interaction, context_of
+from cogs.kit.moderation import done, show_moderator
+from cogs.kit.pages import note
+from cogs.layouts import previews
+from services import asking, editing
+
+_TIMES = dict.fromkeys(("closes", "opens", "resolves"), suggest.future_time)
+_EDITABLE = suggest.question_at(Stage.OPEN, Stage.SCHEDULED, Stage.LOCKED)
+_POSTED = suggest.question_at(Stage.OPEN, Stage.LOCKED, Stage.RESOLVED, Stage.ANNULLED)
+
+
+class Asking(Feature):
+    """Putting questions to the members."""
+
+    group = "question"
+
+    @slash()
+    @app_commands.autocomplete(tournament=suggest.tournament, **_TIMES)
+    async def create(
+        self,
+        interaction: Interaction,
+        title: str,
+        closes: str,
+        criteria: str | None = None,
+        options: str | None = None,
+        tags: str | None = None,
+        weight: float | None = None,
+        opens: str | None = None,
+        resolves: str | None = None,
+        tournament: str | None = None,
+    ) -> None:
+        """Ask a question. You see a preview first
+
+        Args:
+            title: The question, such as: Will it rain in Oslo on Saturday?
+            closes: The deadline for forecasts, such as friday 6pm, 3d or 8 Jan 18:00
+            criteria: How it will be judged, and by which source
+            options: For multiple choice, with semicolons between: Red; Blue; Green
+            tags: Topics, with commas between: sport, local
+            weight: How much it counts beside other questions. Usually 1
+            opens: When to post it, if not now
+            resolves: When you expect the result. Moderators are reminded then
+            tournament: If not the newest running one
+        """
+        typed = TypedQuestion(
+            title, closes, criteria, options, tags, _text(weight), opens, resolves
+        )
+        preview = await asking.preview_question(*context_of(interaction), typed, tournament)
+        await show_moderator(interaction, previews.question_preview(preview))
+
+    @slash()
+    @app_commands.autocomplete(question=_EDITABLE, **_TIMES)
+    async def edit(
+        self,
+        interaction: Interaction,
+        question: str,
+        title: str | None = None,
+        closes: str | None = None,
+        criteria: str | None = None,
+        options: str | None = None,
+        tags: str | None = None,
+        weight: float | None = None,
+        opens: str | None = None,
+        resolves: str | None = None,
+    ) -> None:
+        """Change a question's wording or deadline. The change is announced
+
+        Args:
+            question: Its number, or words from its title
+            title: New wording
+            closes: A new deadline, as long as it is still open
+            criteria: New criteria, or none
+            options: New options, until the first forecast
+            tags: New tags, or none, until the first forecast
+            weight: A new weight, until the first forecast
+            opens: A new opening time, or now, if it has not opened
+            resolves: When you now expect the result, or none
+        """
+        typed = TypedQuestion(
+            title, closes, criteria, options, tags, _text(weight), opens, resolves
+        )
+        preview = await editing.preview_edit(*context_of(interaction), question, typed)
+        await show_moderator(interaction, previews.edit_preview(*preview))
+
+    @slash()
+    @app_commands.autocomplete(question=_POSTED)
+    async def repost(self, interaction: Interaction, question: str) -> None:
+        """Post a question's card again
+
+        Args:
+            question: Its number, or words from its title
+        """
+        posted = await asking.repost(*context_of(interaction), question)
+        await done(interaction, note(f"✅ #{posted.number} is on its way to the channel again."))
+
+
+def _text(weight: float | None) -> str | None:
+    return None if weight is None else str(weight)
+
+
+@previews.ASK.handler
+async def _confirm_questions(interaction: Interaction, draft_id: int) -> None:
+    questions = await asking.confirm_questions(*context_of(interaction), draft_id)
+    await done(interaction, previews.asked(questions))
+
+
+@previews.EDIT.handler
+async def _confirm_edit(interaction: Interaction, draft_id: int) -> None:
+    question = await editing.confirm_edit(*context_of(interaction), draft_id)
+    await done(interaction, note(f"✅ #{question.number} is changed."))

@@ -1,0 +1,1 @@
+"""What every cog is built from: replies, buttons, safe text and one error policy."""

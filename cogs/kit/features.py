@@ -1,0 +1,63 @@
+"""How a file in `cogs/` becomes commands: it holds a `Feature`, whose methods are `@slash`."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import Any, ClassVar
+
+from discord import app_commands
+from discord.ext import commands
+
+import cogs
+from cogs.kit.guard import guarded
+from cogs.kit.host import Host, Interaction
+
+Callback = Callable[..., Coroutine[Any, Any, None]]
+
+ANYWHERE = app_commands.AppCommandContext(guild=True, dm_channel=True)
+
+# No group is hidden behind a permission: that would also hide it from the moderator role.
+_GROUPS = {
+    "question": ("Moderators: ask, change and resolve questions", None),
+    "tournament": ("Start, run and end tournaments", None),
+    "me": ("Your settings and your data", ANYWHERE),
+}
+
+
+class Feature(commands.Cog):
+    """A cog. With a `group`, its commands go under that command, which cogs can share."""
+
+    group: ClassVar[str | None] = None
+
+
+def slash(name: str | None = None) -> Callable[[Callback], app_commands.Command[Any, ..., None]]:
+    """A command under the error policy. Its docstring describes it and its options to users."""
+
+    def decorate(callback: Callback) -> app_commands.Command[Any, ..., None]:
+        @wraps(callback)
+        async def run(self: Feature, interaction: Interaction, **options: Any) -> None:
+            await guarded(interaction, lambda: callback(self, interaction, **options))
+
+        return app_commands.command(name=name or callback.__name__)(run)
+
+    return decorate
+
+
+async def load_features(host: Host) -> None:
+    """Add every cog's commands to the client's tree."""
+    for module in pkgutil.iter_modules(cogs.__path__, "cogs."):
+        importlib.import_module(module.name)
+    groups = {
+        name: app_commands.Group(name=name, description=description, allowed_contexts=contexts)
+        for name, (description, contexts) in _GROUPS.items()
+    }
+    for feature_type in sorted(Feature.__subclasses__(), key=lambda one: one.__name__):
+        await host.add_cog(feature := feature_type())
+        if feature.group is not None:
+            for command in feature.get_app_commands():
+                host.tree.remove_command(command.name)
+                groups[feature.group].add_command(command)
+    for group in groups.values():
+        if group.commands:
+            host.tree.add_command(group)

@@ -1,0 +1,71 @@
+"""The client as cogs see it, and the person behind an interaction."""
+
+import discord
+from discord.ext import commands
+
+from brierpatch import limits
+from brierpatch.errors import Refusal
+from brierpatch.lifecycle import MINUTE
+from services.actors import Actor
+from services.app import App
+
+
+class Throttle:
+    """Counts each user's commands and presses in the current minute."""
+
+    def __init__(self) -> None:
+        self._minute = 0
+        self._counts: dict[int, int] = {}
+
+    def admit(self, user_id: int, at: float) -> None:
+        """Refuse a user who is past the limit."""
+        if (minute := int(at // MINUTE)) > self._minute:
+            self._minute, self._counts = minute, {}
+        count = self._counts[user_id] = self._counts.get(user_id, 0) + 1
+        if count > limits.ACTIONS_PER_MINUTE:
+            raise Refusal(
+                f"That is more than {limits.ACTIONS_PER_MINUTE} actions in a minute, so this one "
+                "was not carried out. Try again in a minute."
+            )
+
+
+class Host(commands.AutoShardedBot):
+    """A Discord client that carries the use cases' state."""
+
+    app: App
+    throttle: Throttle
+
+
+Interaction = discord.Interaction[Host]
+
+
+def stamp_of(interaction: Interaction) -> float:
+    """When Discord received an interaction, in seconds since 1970."""
+    return ((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) / 1000
+
+
+def actor_of(interaction: Interaction) -> Actor:
+    """Who is asking, with the permissions and roles that Discord sent with this very request."""
+    user = interaction.user
+    if interaction.guild_id is None or not isinstance(user, discord.Member):
+        raise Refusal("That works only inside a server. Run it where the tournament is.")
+    permissions = interaction.permissions
+    return Actor(
+        interaction.guild_id,
+        user.id,
+        user.display_name,
+        stamp_of(interaction),
+        interaction.id,
+        permissions.manage_guild or permissions.administrator,
+        lambda role_id: user.get_role(role_id) is not None,
+    )
+
+
+def context_of(interaction: Interaction) -> tuple[App, Actor]:
+    """The first two arguments of most use cases."""
+    return interaction.client.app, actor_of(interaction)
+
+
+def posts_queued(interaction: Interaction) -> None:
+    """Have delivery start now rather than at the next tick."""
+    interaction.client.dispatch("posts_queued")

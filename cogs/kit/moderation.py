@@ -1,0 +1,60 @@
+"""What all moderators' commands share: Confirm and Cancel, and word of what needs attention."""
+
+from cogs.kit.host import Interaction, context_of, posts_queued
+from cogs.kit.pages import Item, Page, joined, note
+from cogs.kit.replies import show
+from cogs.kit.routes import Route, Style
+from cogs.kit.text import plain
+from services import drafts, server_setup
+from services.server_setup import Attention
+
+CANCEL = Route("cancel")
+
+
+def confirm_row(route: Route, draft_id: int, *more: Item) -> list[Item]:
+    """The buttons under a preview."""
+    confirm = route.button("Confirm", draft_id, style=Style.success)
+    return [confirm, *more, CANCEL.button("Cancel", draft_id)]
+
+
+async def show_moderator(interaction: Interaction, page: Page) -> None:
+    """Answer a moderator, adding anything on their server that needs them."""
+    attention = await server_setup.needs_attention(*context_of(interaction))
+    page.content = joined([page.content, "", *_lines(attention)])
+    await show(interaction, page)
+
+
+async def done(interaction: Interaction, page: Page) -> None:
+    """Answer a moderator whose change is saved, and start posting what it queued."""
+    try:
+        await show_moderator(interaction, page)
+    finally:
+        posts_queued(interaction)
+
+
+@CANCEL.handler
+async def _cancel(interaction: Interaction, draft_id: int) -> None:
+    was_waiting = await drafts.discard(*context_of(interaction), draft_id)
+    text = (
+        "Cancelled. Nothing was changed." if was_waiting else "That preview is no longer waiting."
+    )
+    await show(interaction, note(text))
+
+
+def _lines(attention: Attention) -> list[str]:
+    lines = []
+    if attention.channel_problem:
+        lines.append(
+            f"⚠️ **My posts are waiting:** {plain(attention.channel_problem, 200)} Mend that, or "
+            "pick another channel with /setup, and they will go out in order."
+        )
+    if attention.refused:
+        why = plain(attention.refused[-1].parked_because or "", 200)
+        lines.append(
+            f"⚠️ **Discord refused {len(attention.refused)} of my posts:** {why} Scores are not "
+            "affected. /question repost shows a question and its result again."
+        )
+    if attention.overdue:
+        waiting = ", ".join(f"#{number}" for number in attention.overdue)
+        lines.append(f"⏰ Waiting for a result: {waiting}.")
+    return lines

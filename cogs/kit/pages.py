@@ -1,0 +1,112 @@
+"""A message, built so that it cannot pass Discord's limits."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+import discord
+
+from brierpatch.charts.chart import Chart
+from cogs.kit.text import label
+
+Item = discord.ui.Item[Any]
+Lines = Iterable[str | None]
+
+_CONTENT, _DESCRIPTION, _FIELD = 2000, 4096, 1024
+_ALL_EMBEDS = 6000
+
+
+class Colour(IntEnum):
+    """The stripe beside an embed. The words always say the same, for readers who cannot see it."""
+
+    OPEN = 0x3B82F6
+    LOCKED = 0x8B5CF6
+    RESULT = 0x10B981
+    STANDINGS = 0xF59E0B
+    QUIET = 0x94A3B8
+
+
+def joined(lines: Lines, limit: int = _CONTENT) -> str:
+    """The lines that are not None. Those that do not fit are left off whole, from the end."""
+    kept = "\n".join(line for line in lines if line is not None).strip()
+    if len(kept) <= limit:
+        return kept
+    return kept[: limit - 1].rpartition("\n")[0] + "\n…"
+
+
+def embed(
+    title: str,
+    lines: Lines = (),
+    *,
+    colour: Colour = Colour.QUIET,
+    fields: Iterable[tuple[str, Lines]] = (),
+    footer: str | None = None,
+) -> discord.Embed:
+    """An embed of text that is already escaped, but for `footer`. Empty fields are left out."""
+    built = discord.Embed(
+        title=title, description=joined(lines, _DESCRIPTION) or None, colour=colour
+    )
+    for name, field_lines in fields:
+        if value := joined(field_lines, _FIELD):
+            built.add_field(name=name, value=value, inline=False)
+    return built.set_footer(text=label(footer, 500)) if footer else built
+
+
+@dataclass(slots=True)
+class Page:
+    """What one message shows. `chart` goes in the last embed; `files` are names and contents."""
+
+    embeds: Sequence[discord.Embed] = ()
+    rows: Sequence[Sequence[Item]] = ()
+    content: str | None = None
+    chart: Chart | None = None
+    files: Sequence[tuple[str, bytes]] = field(default=(), repr=False)
+
+    def arguments(self, *, editing: bool = False) -> dict[str, Any]:
+        """What discord.py's `send` takes, or its `edit`, which then replaces everything."""
+        files = [discord.File(io.BytesIO(data), name) for name, data in self.files]
+        if self.chart is not None:
+            files.append(
+                discord.File(io.BytesIO(self.chart.png), "chart.png", description=self.chart.alt)
+            )
+            self.embeds[-1].set_image(url="attachment://chart.png")
+        _fit_together(self.embeds)
+        content = joined([self.content]) or None
+        parts = {"content": content, "embeds": self.embeds, "view": self._view()}
+        if editing:
+            return parts | {"attachments": files}
+        return {key: value for key, value in (parts | {"files": files}).items() if value}
+
+    def _view(self) -> discord.ui.View | None:
+        if not any(self.rows):
+            return None
+        view = discord.ui.View(timeout=None)
+        for number, row in enumerate(filter(None, self.rows)):
+            for item in row:
+                item.row = number
+                view.add_item(item)
+        view.stop()  # Presses are routed by their id, so discord.py need not keep the view.
+        return view
+
+
+def note(*lines: str | None, rows: Sequence[Sequence[Item]] = ()) -> Page:
+    """A short message without an embed."""
+    return Page(content=joined(lines), rows=rows)
+
+
+def _fit_together(embeds: Sequence[discord.Embed]) -> None:
+    """Drop the last line of the longest text until all the embeds fit in one message."""
+    while sum(map(len, embeds)) > _ALL_EMBEDS:
+        texts = [(one.description or "", one, None) for one in embeds] + [
+            (part.value or "", one, index)
+            for one in embeds
+            for index, part in enumerate(one.fields)
+        ]
+        text, owner, index = max(texts, key=lambda entry: len(entry[0]))
+        shorter = joined([text], len(text) - 2)
+        if index is None:
+            owner.description = shorter
+        else:
+            owner.set_field_at(index, name=owner.fields[index].name, value=shorter, inline=False)

@@ -1,0 +1,139 @@
+"""Buttons, menus and forms, routed by their id: `name:argument:argument`.
+
+Nothing about them is kept in memory, so they work across restarts, and their errors reach the same
+policy as a command's. discord.py's own views and dynamic items give neither. An id is untrusted
+input: each handler's use case scopes and checks what it carries.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+
+import discord
+
+from brierpatch.errors import Refusal
+from cogs.kit.guard import guarded
+from cogs.kit.host import Interaction
+from cogs.kit.pages import Item
+from cogs.kit.text import label
+from services.paging import Paged
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+Style = discord.ButtonStyle
+
+OUT_OF_DATE = "That button is out of date. Run the command again."
+ROUTES: dict[str, "Route"] = {}
+
+
+class Route:
+    """One kind of press. Layouts make its buttons, and a cog gives it a handler."""
+
+    def __init__(self, name: str) -> None:
+        assert name not in ROUTES, f"two routes are called {name}"
+        ROUTES[name] = self
+        self.name = name
+        self.handle: Callable[..., Awaitable[None]] | None = None
+        self._readers: list[Callable[[str], object]] = []
+
+    def handler(self, handle: Handler) -> Handler:
+        """Register the handler. Its arguments after the first are `int`, `str` or enums."""
+        parameters = list(inspect.signature(handle).parameters.values())[1:]
+        self._readers = [whole if one.annotation is int else one.annotation for one in parameters]
+        self.handle = handle
+        return handle
+
+    def id(self, *arguments: object) -> str:
+        """The id for these arguments. Only the last may hold a colon, and None becomes empty."""
+        return ":".join([self.name, *("" if one is None else str(one) for one in arguments)])
+
+    def button(self, text: str, *arguments: object, style: Style = Style.secondary) -> Item:
+        """A button that calls the handler with these arguments."""
+        return discord.ui.Button(label=label(text, 80), custom_id=self.id(*arguments), style=style)
+
+    def pager(self, paged: Paged[Any], *arguments: object) -> list[Item]:
+        """Buttons for the pages before and after, for a handler that takes the page first."""
+        steps = (("◀ Back", paged.page - 1), ("More ▶", paged.page + 1))
+        return [self.button(text, to, *arguments) for text, to in steps if 0 <= to < paged.pages]
+
+    def menu(self, prompt: str, choices: Sequence[tuple[str, object]], *arguments: object) -> Item:
+        """A menu of labels and values. The handler gets the value from `picked`."""
+        options = [
+            discord.SelectOption(label=label(text, 100), value=str(v)) for text, v in choices
+        ]
+        return discord.ui.Select(custom_id=self.id(*arguments), placeholder=prompt, options=options)
+
+    async def open_form(
+        self, interaction: Interaction, title: str, inputs: Sequence[Item], *arguments: object
+    ) -> None:
+        """Answer with a form. The handler gets what was entered from `entered`."""
+        form = discord.ui.Modal(title=label(title, 45), custom_id=self.id(*arguments))
+        for item in inputs:
+            form.add_item(item)
+        form.stop()
+        await interaction.response.send_modal(form)
+
+    def read(self, packed: str) -> list[object]:
+        """The handler's arguments. Raises ValueError if they are not what it takes."""
+        parts = packed.split(":", len(self._readers) - 1) if self._readers else []
+        return [read(part) for read, part in zip(self._readers, parts, strict=True)]
+
+
+def text_input(
+    key: str,
+    title: str,
+    *,
+    limit: int,
+    hint: str | None = None,
+    example: str | None = None,
+    value: str | None = None,
+    required: bool = True,
+) -> Item:
+    """One box of a form. A box for long text has several lines."""
+    box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id=key,
+        style=discord.TextStyle.paragraph if limit > 200 else discord.TextStyle.short,
+        placeholder=example and label(example, 100),
+        default=value or None,
+        required=required,
+        max_length=limit,
+    )
+    return discord.ui.Label(text=title, description=hint and label(hint, 100), component=box)
+
+
+def entered(interaction: Interaction) -> dict[str, str]:
+    """What was typed into each box of a submitted form."""
+    data: Any = interaction.data
+    boxes = (row["component"] for row in data["components"] if "component" in row)
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}
+
+
+def picked(interaction: Interaction) -> str:
+    """The value chosen from a menu."""
+    data: Any = interaction.data
+    return str(data["values"][0])
+
+
+async def dispatch(interaction: Interaction) -> None:
+    """Hand a press or a submitted form to its handler."""
+    data: Any = interaction.data
+    name, _, packed = data["custom_id"].partition(":")
+
+    async def work() -> None:
+        route = ROUTES.get(name)
+        try:
+            if route is None or route.handle is None:
+                raise ValueError(name)
+            arguments = route.read(packed)
+        except ValueError:
+            raise Refusal(OUT_OF_DATE) from None
+        await route.handle(interaction, *arguments)
+
+    await guarded(interaction, work)
+
+
+def whole(text: str) -> int:
+    """A number from an id. Raises ValueError unless the database could hold it."""
+    number = int(text)
+    if abs(number) >= 2**63:
+        raise ValueError("too large for the database")
+    return number

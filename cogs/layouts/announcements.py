@@ -1,0 +1,136 @@
+"""What the scheduler posts about questions: locks, results, notices and reminders."""
+
+import discord
+
+from brierpatch.analysis.crowd import crowd
+from brierpatch.phrases import counted, listed, ordinal
+from brierpatch.records import Floats
+from cogs.kit.pages import Colour, Page, embed, joined
+from cogs.kit.routes import Style
+from cogs.kit.text import Names, heading, linked_heading, name, plain, when
+from cogs.layouts import deeds
+from cogs.layouts.board import BOARD, packed
+from cogs.layouts.card import MINE, option_lines, outcome_of
+from cogs.layouts.own_results import HOW_DID_I_DO
+from cogs.layouts.tournament import rules_embed
+from services.announcements import BoardChange, Ruling
+from services.history import Deed
+from services.leaderboards import BoardChoice
+from storage.events import Kind
+from storage.questions import StoredQuestion
+
+_MOST_REMINDED = 12
+
+
+def locks(locked: list[tuple[StoredQuestion, Floats]]) -> Page:
+    """The crowd's reveal, for one question or for several that locked together."""
+    if len(locked) == 1:
+        question, reports = locked[0]
+        lines = [f"**{linked_heading(question, 420)}**", *option_lines(question.options)]
+        lines.append(plain(crowd(reports).sentence(question)))
+        shown = embed(
+            "🔒 Forecasts are in", lines, colour=Colour.LOCKED, footer=question.tournament_name
+        )
+        return Page([shown], [[MINE.button("My forecast", question.number)]])
+    lines = [
+        f"**{linked_heading(question, 110)}**\n{plain(crowd(reports).sentence(question), 180)}\n"
+        for question, reports in locked
+    ]
+    return Page(
+        [embed(f"🔒 Forecasts are in on {len(locked)} questions", lines, colour=Colour.LOCKED)]
+    )
+
+
+def rulings(told: list[Ruling], changes: list[BoardChange]) -> Page:
+    """Results, corrections and annulments, then what they did to the board."""
+    room = min(1010, 1600 // len(told))
+    embeds = [_ruling(ruling, room) for ruling in told]
+    moved = [line for change in changes for line in _board_lines(change, len(changes) > 1)]
+    if moved:
+        embeds[-1].add_field(name="On the board", value=joined(moved, 1024), inline=False)
+    resolved = [str(r.question.number) for r in told if r.question.outcome is not None]
+    buttons = [BOARD.button("Standings", 0, packed(BoardChoice(changes[0].tournament.id)))]
+    if resolved:
+        asked = ",".join(dict.fromkeys(resolved))
+        buttons.insert(0, HOW_DID_I_DO.button("How did I do?", asked, style=Style.primary))
+    return Page(embeds, [buttons])
+
+
+def notices(entries: list[Deed]) -> Page:
+    """Edits, exclusions and news of tournaments."""
+    return Page([_notice(deed) for deed in entries])
+
+
+def overdue(waiting: list[StoredQuestion]) -> Page:
+    """A nudge to moderators that pings nobody."""
+    lines = [
+        f"{linked_heading(one, 100)} · expected {when(one.resolves_at, 'R')}" for one in waiting
+    ]
+    hint = "Moderators: /question resolve, or /question edit to expect it later."
+    return Page([embed("⏰ Waiting for a result", lines, footer=hint)])
+
+
+def reminder(closing: list[StoredQuestion]) -> Page:
+    """The direct message before deadlines."""
+    lines = [
+        f"{linked_heading(one)} · {when(one.closes_at, 'R')}" for one in closing[:_MOST_REMINDED]
+    ]
+    if len(closing) > _MOST_REMINDED:
+        lines.append(f"…and {len(closing) - _MOST_REMINDED} more in /questions.")
+    title = f"⏳ {counted(len(closing), 'question closes', 'questions close')} soon"
+    intro = "You have no forecast on these yet. Tap a number to go to its card."
+    return Page([embed(title, [intro, "", *lines], colour=Colour.OPEN)])
+
+
+def _ruling(ruling: Ruling, room: int) -> discord.Embed:
+    event, question, before = ruling.deed.event, ruling.question, ruling.before
+    lines: list[str | None]
+    if question.outcome is None:
+        is_annulled = event.kind is Kind.ANNULLED
+        lines = [
+            "🚫 **Annulled:** it counts for nobody."
+            if is_annulled
+            else "↩️ **Ruling taken back:** it is pending again."
+        ]
+    else:
+        what = "Corrected to" if event.kind is Kind.CORRECTED else "Result:"
+        lines = [f"{what} {outcome_of(question, question.outcome)}"]
+    if before.outcome not in (None, question.outcome):
+        lines.append(f"It had been {outcome_of(before, before.outcome or 0)}")
+    if question.outcome is not None:
+        summary = plain(crowd(ruling.reports).sentence(question), 200)
+        beat = f" {ruling.beat_crowd:,} did better than that." if len(ruling.reports) > 2 else ""
+        lines.append(f"👥 {summary}{beat}")
+    lines.append(_own_interest(ruling))
+    if ruling.late:
+        lines.append(f"Not counted: {counted(ruling.late, 'forecast')} made once it was known.")
+    lines += deeds.particulars(ruling.deed, room)
+    colour = Colour.QUIET if question.outcome is None else Colour.RESULT
+    footer = f"{question.tournament_name} · ruled by {ruling.deed.actor or 'a moderator'}"
+    return embed(heading(question, min(256, room)), lines, colour=colour, footer=footer)
+
+
+def _own_interest(ruling: Ruling) -> str | None:
+    if ruling.own_ranks is None or ruling.own_ranks == (None, None):
+        return None
+    before, after = (ordinal(rank) if rank else "unranked" for rank in ruling.own_ranks)
+    change = f"stays {after}" if before == after else f"goes from {before} to {after}"
+    return f"⚖️ {name(ruling.deed.actor)}, who made this ruling, {change} by it."
+
+
+def _board_lines(change: BoardChange, is_one_of_several: bool) -> list[str]:
+    names, rule = Names(change.names), change.tournament.rules.score
+    leaders = [f"{ordinal(row.rank(rule) or 0)} {names[row.member]}" for row in change.leaders]
+    if not leaders:
+        return []
+    which = f"{plain(change.tournament.name, 70)}: " if is_one_of_several else ""
+    return [which + listed(leaders), *(move.sentence(names) for move in change.moves.risers[:2])]
+
+
+def _notice(deed: Deed) -> discord.Embed:
+    if deed.event.kind is Kind.TOURNAMENT_CREATED and deed.tournament:
+        return rules_embed(deed.tournament, "🎉 New tournament:")
+    lines = [deeds.sentence(deed), *deeds.particulars(deed, 600)]
+    if deed.question:
+        return embed(f"✏️ {heading(deed.question, 250)}", lines, colour=Colour.OPEN)
+    return embed("📣 Tournament news", lines)

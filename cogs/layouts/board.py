@@ -1,0 +1,195 @@
+"""Both rankings, sized for a phone: on request, shared, or as an edition."""
+
+from collections import Counter
+
+import discord
+
+from brierpatch.errors import Refusal
+from brierpatch.phrases import counted
+from brierpatch.rules import Basis, Coverage, Prize, Score
+from brierpatch.scoring.convention import convention, tally
+from brierpatch.scoring.standings import Row
+from cogs.kit.pages import Colour, Lines, Page, embed
+from cogs.kit.routes import OUT_OF_DATE, Route, whole
+from cogs.kit.text import Names, linked_heading, numbers, plain, when
+from cogs.layouts.card import answer_button
+from services.leaderboards import BoardChoice, BoardView, News
+from storage.editions import EditionKind
+from storage.events import Kind
+
+BOARD = Route("board")
+SHARE = Route("share")
+DETAILS = Route("details")
+
+_FIELD_NAMES = {
+    Score.BRIER: "Brier score · guessing gets 0.25",
+    Score.LOG: "Log score · guessing gets 0.69",
+}
+_TITLES = {
+    EditionKind.WEEKLY: "📊 Weekly standings",
+    EditionKind.FINAL: "🏆 Final standings",
+    EditionKind.AMENDED: "🏆 Amended final standings",
+}
+_CHANGES = {
+    Kind.RESOLVED: "New results",
+    Kind.CORRECTED: "Corrected",
+    Kind.ANNULLED: "Annulled",
+    Kind.UNRESOLVED: "Taken back",
+}
+
+
+def packed(choice: BoardChoice) -> str:
+    """Which board this is, as a button's last argument."""
+    parts = (choice.tournament, choice.edition, choice.coverage, choice.basis, choice.tag)
+    return ":".join("" if part is None else str(part) for part in parts)
+
+
+def unpacked(text: str, page: int = 0) -> BoardChoice:
+    """The board that `packed` described."""
+    try:
+        tournament, edition, coverage, basis, tag = text.split(":", 4)
+        return BoardChoice(
+            whole(tournament),
+            Coverage(coverage) if coverage else None,
+            Basis(basis) if basis else None,
+            tag or None,
+            whole(edition) if edition else None,
+            page,
+        )
+    except ValueError:
+        raise Refusal(OUT_OF_DATE) from None
+
+
+def private_board(view: BoardView) -> Page:
+    """The board for the member who asked."""
+    paged, choice = view.rows[Score.BRIER], packed(view.choice)
+    buttons = BOARD.pager(paged, choice)
+    if paged.total:
+        # Details are worked out from the ledger as it is now, which an edition is not.
+        details = [] if view.news else [DETAILS.button("Details", choice)]
+        buttons += [*details, SHARE.button("Share", paged.page, choice)]
+    return Page([_embed(view, " (you)")], [buttons])
+
+
+def public_board(view: BoardView, content: str | None = None) -> Page:
+    """The board for the whole channel."""
+    buttons = [BOARD.button("Where am I?", 0, packed(view.choice))]
+    if not view.tournament.finished:
+        buttons.insert(0, answer_button())
+    return Page([_embed(view)], [buttons], content)
+
+
+def _embed(view: BoardView, you: str = "") -> discord.Embed:
+    names, summary, rules, news = Names(view.names), view.summary, view.rules, view.news
+    kind = _TITLES[news.edition.kind] if news else "📊 Standings"
+    ordered = sorted(Score, key=lambda rule: rule is not rules.score)
+    fields: list[tuple[str, Lines]] = [
+        (("★ " if rule is rules.score else "") + _FIELD_NAMES[rule], _rows(view, rule, names, you))
+        for rule in ordered
+    ]
+    paged = view.rows[Score.BRIER]
+    footer = [
+        convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight),
+        tally(summary.counts, summary.late, summary.clipped) + ".",
+        f"{counted(view.ranked, 'member')} ranked;",
+        f"it takes {counted(summary.answers_needed, 'answer')}.",
+        f"Page {paged.page + 1} of {paged.pages}." if paged.pages > 1 else "",
+    ]
+    return embed(
+        f"{kind} · {plain(view.tournament.name, 130)}",
+        _introduction(view, names),
+        colour=Colour.STANDINGS,
+        fields=fields + (_news_fields(news, names) if news else []),
+        footer=" ".join(footer) if paged.total else tally(summary.counts),
+    )
+
+
+def _introduction(view: BoardView, names: Names) -> list[str | None]:
+    rules, news = view.rules, view.news
+    lines: list[str | None] = []
+    if news:
+        lines += [
+            f"-# Edition {news.edition.number} · {when(news.edition.at, 'D')}",
+            _winners(view, names),
+        ]
+    if not view.is_official:
+        tag = f", tag {plain(view.choice.tag, 60)}" if view.choice.tag else ""
+        lines.append(
+            f"⚠️ **Not the official board:** {rules.basis} basis, {rules.coverage} coverage{tag}."
+        )
+    if view.outdated_final:
+        lines.append(
+            f"⚠️ The record has changed since the final standings, edition {view.outdated_final}."
+        )
+    if not view.rows[Score.BRIER].total:
+        return [*lines, "No question has been scored, so there is no ranking to show."]
+    if rules.coverage is Coverage.COMMON and not view.summary.denominator:
+        lines.append("No question was answered by everyone who qualifies, so nobody is ranked.")
+    lines.append("**Lower is better.** ★ decides. Each row: score · questions answered.")
+    return lines
+
+
+def _winners(view: BoardView, names: Names) -> str | None:
+    rule, paged = view.rules.score, view.rows[view.rules.score]
+    first = [names[row.member] for row in paged.items if row.rank(rule) == 1]
+    if not first or view.news is None or view.news.edition.kind is EditionKind.WEEKLY:
+        return None
+    if len(first) == 1:
+        return f"🥇 **{first[0]}** wins.\n"
+    more = " and others" if len(first) == len(paged.items) < view.ranked else ""
+    return f"🥇 First place is shared: **{', '.join(first)}**{more}.\n"
+
+
+def _rows(view: BoardView, rule: Score, names: Names, you: str) -> list[str]:
+    rows, own = view.rows[rule].items, view.own
+    below = [own] if own and own not in rows else []
+    # Enough decimals that different places never show the same score.
+    places = {row.rank(rule): row.score(rule) or 0 for row in rows + below if row.rank(rule)}
+    digits = next(
+        (n for n in (3, 4) if len({round(s, n) for s in places.values()}) == len(places)), 5
+    )
+    width = len(str(max((rank or 0 for rank in places), default=0)))
+
+    def line(row: Row) -> str:
+        score, rank = row.score(rule), row.rank(rule)
+        parts = [f"**{names[row.member]}**{you}" if row == own else names[row.member]]
+        parts += [] if score is None else [f"**{score:.{digits}f}**"]
+        parts.append(f"{row.answered}/{view.summary.counts.scored}")
+        if view.rules.prize is Prize.POINTS and rule is view.rules.score:
+            parts.append(f"{round(row.points):,} pts")
+        if rank is None:
+            parts.append("unranked" if row.member in view.unranked else "provisional")
+        return f"`{rank or '–':>{width}}` {' · '.join(parts)}"
+
+    return [*map(line, rows), *(["⋮"] if below else []), *map(line, below)]
+
+
+def _news_fields(news: News, names: Names) -> list[tuple[str, Lines]]:
+    edition, changes = news.edition, news.changes
+    since = [
+        f"{text}: {numbers(questions)}"
+        for kind, text in _CHANGES.items()
+        if (questions := [d.question for d in changes if d.event.kind is kind and d.question])
+    ]
+    counts = Counter(deed.event.kind for deed in changes)
+    if counts[Kind.EXCLUDED]:
+        since.append(f"{counted(counts[Kind.EXCLUDED], 'change')} to who is excluded")
+    if counts[Kind.ERASED]:
+        since.append(f"{counted(counts[Kind.ERASED], 'member')} erased their data")
+    if edition.redactions:
+        since.append(f"-# {counted(edition.redactions, 'row')} of this edition erased on request")
+    moved = (
+        (*news.moves.risers, *news.moves.fallers[:2], *news.moves.entrants[:2])
+        if news.moves
+        else ()
+    )
+    has_week = edition.kind is EditionKind.WEEKLY and edition.week_top.rows
+    return [
+        ("Best this week", [edition.week_top.sentence(names)] if has_week else []),
+        ("Movers", [move.sentence(names) for move in moved]),
+        ("Since the last edition" if edition.number > 1 else "In this edition", since),
+        (
+            "Closing next",
+            [f"{linked_heading(one, 80)} · {when(one.closes_at, 'R')}" for one in news.closing],
+        ),
+    ]

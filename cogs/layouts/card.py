@@ -1,0 +1,124 @@
+"""A question's card: in the channel, and as a member's private page."""
+
+import discord
+
+from brierpatch.lifecycle import Stage
+from brierpatch.parsing.probability import spell_forecast
+from brierpatch.phrases import counted
+from brierpatch.records import YES, YES_NO
+from cogs.kit.pages import Colour, Item, Page, embed
+from cogs.kit.routes import Route, Style
+from cogs.kit.text import deadline, heading, plain, prose, when
+from services.browsing import Card, OwnCard
+from storage.forecasts import Entry
+from storage.questions import StoredQuestion
+
+FORECAST = Route("forecast")
+EXACT = Route("exact")
+MINE = Route("mine")
+NEXT = Route("next")
+WITHDRAW = Route("withdraw")
+HISTORY = Route("history")
+
+_QUICK = ("10%", "30%", "50%", "70%", "90%")
+_COLOURS = {Stage.OPEN: Colour.OPEN, Stage.LOCKED: Colour.LOCKED, Stage.RESOLVED: Colour.RESULT}
+
+
+def public_card(card: Card, now: float) -> Page:
+    """The card in the channel. Its buttons go when the question locks."""
+    question = card.question
+    is_open = question.stage(now) is Stage.OPEN
+    rows = _forecast_rows(question, MINE.button("My forecast", question.number)) if is_open else []
+    return Page([_embed(card, now)], rows)
+
+
+def private_card(own: OwnCard, now: float, left: int | None = None) -> Page:
+    """The card with the viewer's own forecast. `left` counts the questions still to answer."""
+    question, number = own.card.question, own.card.question.number
+    stands = own.latest is not None and own.latest.probabilities is not None
+    extras = [HISTORY.button("History", 0, number)] if own.edits or question.ruling_id else []
+    if question.stage(now) is not Stage.OPEN:
+        return Page([_embed(own.card, now)], [extras], _own_line(question, own.latest))
+    if stands:
+        extras += [WITHDRAW.button("Withdraw", number), NEXT.button("Next question", number)]
+    elif left is not None and left > 1:
+        extras.append(NEXT.button("Skip", number))
+    above = _own_line(question, own.latest) if left is None else f"**{left:,} left to answer**"
+    return Page([_embed(own.card, now)], _forecast_rows(question, *extras), above)
+
+
+def answer_button() -> Item:
+    """The way into the open questions from any post."""
+    return NEXT.button("Answer open questions", 0, style=Style.primary)
+
+
+def option_lines(options: tuple[str, ...]) -> list[str]:
+    """A multiple-choice question's options, numbered as forecasts and charts have them."""
+    if options == YES_NO:
+        return []
+    return [f"`{number}` {plain(option, 165)}" for number, option in enumerate(options[:10], 1)]
+
+
+def outcome_of(question: StoredQuestion, outcome: int) -> str:
+    """An outcome in bold, with a sign for yes and no."""
+    sign = "🎯" if not question.is_yes_no else "✅" if outcome == YES else "❌"
+    return f"{sign} **{plain(question.options[outcome], 165)}**"
+
+
+def footer_of(tournament: str, tags: tuple[str, ...], weight: float) -> str:
+    """The small print of a card."""
+    weighted = [] if weight == 1 else [f"counts {weight:g}×"]
+    return " · ".join([tournament, *(f"#{tag}" for tag in tags), *weighted])
+
+
+def _forecast_rows(question: StoredQuestion, *extras: Item) -> list[list[Item]]:
+    if not question.is_yes_no:
+        return [[EXACT.button("Forecast…", question.number, style=Style.primary), *extras]]
+    quick = [FORECAST.button(one, question.number, one, style=Style.primary) for one in _QUICK]
+    return [quick, [EXACT.button("Exact…", question.number), *extras]]
+
+
+def _own_line(question: StoredQuestion, latest: Entry | None) -> str:
+    if latest is None:
+        return "You have no forecast on this question."
+    if latest.probabilities is None:
+        return "You withdrew your forecast."
+    said = plain(spell_forecast(latest.probabilities, question.options), 1100)
+    reason = f"\nYour reason: {plain(latest.reason, 620)}" if latest.reason else ""
+    late = " It came after the cut, so it does not count." if latest.at >= question.cut else ""
+    return f"**Your forecast: {said}.**{late}{reason}"
+
+
+def _embed(card: Card, now: float) -> discord.Embed:
+    question, stage = card.question, card.question.stage(now)
+    crowd = f"👥 {plain(card.crowd.sentence(question))}" if card.crowd else None
+    about = [prose(question.criteria, 2100) or None, *option_lines(question.options)]
+    if stage is Stage.OPEN:
+        sealed = " · hidden until it closes" if question.sealed else ""
+        ask = "Chance of YES?" if question.is_yes_no else "Chance of each option?"
+        status = [
+            f"⏳ Closes {deadline(question.closes_at)}",
+            crowd or f"👥 {counted(card.forecasters, 'forecast')}{sealed}",
+            f"\n**{ask}**",
+        ]
+    elif stage is Stage.SCHEDULED:
+        status = [f"🗓️ Opens {deadline(question.opens_at)}", f"⏳ Closes {when(question.closes_at)}"]
+    else:
+        status = [*_settled_lines(card, stage), *filter(None, [crowd])]
+    return embed(
+        heading(question),
+        [*about, "", *status],
+        colour=_COLOURS.get(stage, Colour.QUIET),
+        footer=footer_of(question.tournament_name, question.tags, question.weight),
+    )
+
+
+def _settled_lines(card: Card, stage: Stage) -> list[str]:
+    question, ruling = card.question, card.ruling
+    if stage is Stage.LOCKED or ruling is None:
+        expected = f" Expected {when(question.resolves_at, 'R')}." if question.resolves_at else ""
+        return [f"🔒 **Locked.** Waiting for the result.{expected}"]
+    if question.outcome is None:
+        return [f"🚫 **Annulled:** it counts for nobody. {plain(ruling.reason, 620)}"]
+    evidence = [f"Evidence: {prose(ruling.evidence, 1010)}"] if ruling.evidence else []
+    return [f"Result: {outcome_of(question, question.outcome)}", *evidence]

@@ -1,0 +1,68 @@
+"""A member's own results: behind "How did I do?", and in the digest."""
+
+from brierpatch.phrases import ordinal, percent
+from brierpatch.rules import Basis
+from cogs.kit.pages import Colour, Lines, Page, embed
+from cogs.kit.routes import Route
+from cogs.kit.text import heading, plain
+from cogs.layouts.card import outcome_of
+from services.own_results import OwnResult, OwnResults
+
+HOW_DID_I_DO = Route("how")
+
+_MOST_SHOWN = 10
+
+
+def own_results(own: OwnResults) -> Page:
+    """Each result beside the crowd's, then the member's place. It praises no single call."""
+    lines = [line for result in own.results[:_MOST_SHOWN] for line in _result_lines(result)]
+    if len(own.results) > _MOST_SHOWN:
+        lines.append(f"…and {len(own.results) - _MOST_SHOWN} more in /record.")
+    places = []
+    for tournament, row, ranked in own.places:
+        rank = row.rank(tournament.rules.score)
+        place = f"**{ordinal(rank)}** of {ranked:,}" if rank else "not ranked"
+        places.append(f"{plain(tournament.name, 130)}: {place}")
+    fields: list[tuple[str, Lines]] = [
+        ("Where you stand", places),
+        ("Remember", [_consolation(own.results)]),
+    ]
+    footer = "Scores measure how far off you were: lower is better."
+    return Page([embed("How you did", lines, colour=Colour.RESULT, fields=fields, footer=footer)])
+
+
+def _result_lines(result: OwnResult) -> list[str]:
+    question, title = result.question, f"**{heading(result.question, 120)}**"
+    if question.outcome is None:
+        return [title, "It is annulled." if question.annulled else "It has no result now.", ""]
+    outcome = outcome_of(question, question.outcome)
+    if result.losses is None:
+        return [title, f"{outcome} · no forecast counted, so it is not scored.", ""]
+    brier, log = result.losses
+    if result.report is None:
+        skipped = f"No forecast of yours counted. A skip scores Brier {brier:.3f} here."
+        return [title, f"{outcome} · {skipped}", ""]
+    gave = "last gave" if question.basis is Basis.TIME else "gave"
+    return [
+        title,
+        f"{outcome} · you {gave} that {percent(result.report[question.outcome])}",
+        f"Brier **{brier:.3f}** (the crowd: {result.crowd_brier:.3f}) · log {log:.3f}",
+        "",
+    ]
+
+
+def _consolation(results: list[OwnResult]) -> str | None:
+    missed = [
+        max(result.report)
+        for result in results
+        if result.report and result.report[result.question.outcome or 0] < 0.5 < max(result.report)
+    ]
+    if not missed:
+        return None
+    call = min(max(missed), 0.999)
+    odds = (
+        f"{round(10 * (1 - call))} times in 10"
+        if call < 0.75
+        else f"one time in {round(1 / (1 - call)):,}"
+    )
+    return f"Even a sound {percent(call)} call misses about {odds}. One result says little."

@@ -1,0 +1,105 @@
+"""What a member sees after forecasting."""
+
+import numpy as np
+
+from brierpatch import limits
+from brierpatch.parsing.probability import as_typed, spell_forecast
+from brierpatch.phrases import percent
+from brierpatch.rules import Basis
+from brierpatch.scoring.losses import coin_losses, losses
+from cogs.kit.pages import Item, Page, embed, note
+from cogs.kit.routes import Route, Style, text_input
+from cogs.kit.text import heading, plain, when
+from cogs.layouts.card import NEXT
+from services.forecasting import Query, Receipt
+from storage.forecasts import Entry
+from storage.questions import StoredQuestion
+
+PICK = Route("pick")
+WHAT_IF = Route("whatif")
+REMIND = Route("remind")
+
+_WITHDRAWN = {
+    Basis.FINAL: "It now counts as skipped.",
+    Basis.FIRST: "This tournament scores first forecasts, so yours still counts.",
+    Basis.TIME: "It still counts for the time that it stood.",
+}
+
+
+def receipt(saved: Receipt) -> Page:
+    """What was understood and stored, and what to do next."""
+    question, reading = saved.question, saved.reading
+    until = when(question.closes_at, "F")
+    row = [NEXT.button("Next question", question.number, style=Style.primary)]
+    if reading is None:
+        again = f"{_WITHDRAWN[question.basis]} You can forecast again until {until}."
+        return note("↩️ **Withdrawn.**", heading(question, 420), again, rows=[row])
+    row.append(WHAT_IF.button("What would it score?", question.number))
+    if saved.is_first:
+        row.append(REMIND.button("Remind me"))
+    return note(
+        f"✅ **Saved: {plain(spell_forecast(reading.probabilities, question.options), 1000)}.**",
+        heading(question, 420),
+        f"Change it until {until}."
+        + (" Only your first forecast is scored here." if question.basis is Basis.FIRST else ""),
+        reading.note and f"-# {plain(reading.note, 300)}",
+        rows=[row],
+    )
+
+
+def query(asked: Query) -> Page:
+    """Why nothing was saved, with a button for each forecast that may have been meant."""
+    question, doubt = asked.question, asked.doubt
+    buttons = [
+        PICK.button(
+            f"Save {percent(choice[0])} yes" if question.is_yes_no else "Save this",
+            asked.draft_id,
+            index,
+            style=Style.primary,
+        )
+        for index, choice in enumerate(doubt.choices)
+    ]
+    offered = None if question.is_yes_no else spell_forecast(doubt.choices[0], question.options)
+    lines = [f"🤔 {plain(str(doubt), 500)}", heading(question, 420), offered and plain(offered)]
+    return note(*lines, rows=[buttons])
+
+
+def forecast_form(question: StoredQuestion, latest: Entry | None) -> list[Item]:
+    """The boxes behind "Exact…", filled in with the member's standing forecast."""
+    standing = latest.probabilities if latest else None
+    count = len(question.options)
+    even = " ".join(str(100 // count + (n < 100 % count)) for n in range(count))
+    forecast = text_input(
+        "probability",
+        "Chance of YES, in percent"
+        if question.is_yes_no
+        else f"{count} chances that add up to 100",
+        limit=200,
+        hint=question.title if question.is_yes_no else "In order: " + ", ".join(question.options),
+        example="Such as 65" if question.is_yes_no else f"Such as {even}",
+        value=as_typed(standing, question.options) if standing else None,
+    )
+    shown = "once the question closes" if question.sealed else "at once"
+    reason = text_input(
+        "reason",
+        "Why? (optional)",
+        limit=limits.REASON,
+        hint=f"Other members can read this {shown}.",
+        required=False,
+    )
+    return [forecast, reason]
+
+
+def what_if(question: StoredQuestion, probabilities: tuple[float, ...]) -> Page:
+    """The loss under each outcome, beside the coin's."""
+    lines = ["Scores measure how far off you were, so **lower is better**.", ""]
+    for outcome, option in enumerate(question.options[: limits.OPTIONS]):
+        brier, log = losses(np.array([probabilities]), outcome)[:, 0]
+        said = percent(probabilities[outcome])
+        lines.append(
+            f"If **{plain(option, 165)}** (you said {said}): Brier {brier:.3f}, log {log:.3f}"
+        )
+    brier, log = coin_losses(len(question.options))
+    lines += ["", f"Pure guessing scores Brier {brier:.3f} and log {log:.3f}, whatever happens."]
+    lines.append("On average you score best by saying just what you believe.")
+    return Page([embed(heading(question), lines)])

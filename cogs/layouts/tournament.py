@@ -1,0 +1,79 @@
+"""A tournament's rules, list and ending."""
+
+import discord
+
+from brierpatch.phrases import counted
+from brierpatch.rules import Prize
+from brierpatch.scoring.convention import BASES, COVERAGES
+from cogs.kit.moderation import CANCEL
+from cogs.kit.pages import Colour, Page, embed
+from cogs.kit.routes import Route, Style
+from cogs.kit.text import deadline, heading, plain, when
+from services.paging import Paged
+from storage.questions import StoredQuestion
+from storage.tournaments import Origin, Tournament
+
+LIST = Route("tournaments")
+END = Route("end")
+
+_MOST_PENDING_SHOWN = 15
+
+
+def rule_lines(tournament: Tournament) -> list[str]:
+    """A tournament's rules in plain words."""
+    rules = tournament.rules
+    top = "first place" if rules.places == 1 else f"the top {rules.places} places"
+    prize = f"You play for {top}." if rules.prize is Prize.RANK else "Every point earned is paid."
+    needed = rules.min_answers and counted(rules.min_answers, "answer")
+    ends = "No end date." if tournament.ends_at is None else f"Ends {deadline(tournament.ends_at)}."
+    return [
+        f"🏁 {ends}" if not tournament.finished else "🏁 Finished.",
+        f"📏 The {rules.score.label} score decides; lower is better. {BASES[rules.basis]}",
+        f"⏭️ {COVERAGES[rules.coverage]}" + (f" It takes {needed} to be ranked." if needed else ""),
+        "🙈 Forecasts are hidden until the deadline."
+        if rules.sealed
+        else "👀 Forecasts are public.",
+        f"🏆 {prize}",
+    ]
+
+
+def rules_embed(tournament: Tournament, title: str) -> discord.Embed:
+    """The rules under a title that goes before the tournament's name."""
+    named = f"{title} {plain(tournament.name, 130)}"
+    return embed(named, rule_lines(tournament), colour=Colour.STANDINGS)
+
+
+def tournament_list(listed: Paged[tuple[Tournament, int, int]], now: float) -> Page:
+    """Running tournaments, then finished ones."""
+    lines = []
+    for tournament, resolved, pending in listed.items:
+        if tournament.origin is Origin.IMPORTED:
+            state = "imported from a file"
+        elif tournament.has_ended(now):
+            state = "finished" if tournament.finished else "ended, waiting for results"
+        else:
+            state = f"ends {when(tournament.ends_at, 'R')}" if tournament.ends_at else "no end date"
+        counts = f"{resolved:,} resolved · {pending:,} pending"
+        lines += [f"**{plain(tournament.name, 130)}**", f"-# {state} · {counts}"]
+    footer = f"Page {listed.page + 1} of {listed.pages}" if listed.pages > 1 else None
+    return Page([embed("Tournaments", lines, footer=footer)], [LIST.pager(listed)])
+
+
+def end_preview(draft_id: int, tournament: Tournament, pending: list[StoredQuestion]) -> Page:
+    """What is still pending, and the choice between waiting for it and annulling it."""
+    lines = ["It takes no more questions, and the final standings are posted."]
+    buttons = [END.button("Confirm", draft_id, 0, style=Style.success)]
+    if pending:
+        rest = len(pending) - _MOST_PENDING_SHOWN
+        lines = [
+            f"The final standings need a result for {counted(len(pending), 'question')}:",
+            *(heading(question, 100) for question in pending[:_MOST_PENDING_SHOWN]),
+            f"…and {rest:,} more" if rest > 0 else "",
+            "Wait for those results, or annul them now. Any that have not opened are dropped.",
+        ]
+        buttons = [
+            END.button("End, and wait for results", draft_id, 0, style=Style.success),
+            END.button("End, and annul them", draft_id, 1, style=Style.danger),
+        ]
+    shown = embed(f"End {plain(tournament.name, 130)}?", lines, colour=Colour.STANDINGS)
+    return Page([shown], [[*buttons, CANCEL.button("Cancel", draft_id)]])

@@ -1,0 +1,50 @@
+"""From a row of the outbox to the message that it stands for."""
+
+from brierpatch.charts.crowd import crowd_chart
+from cogs.kit.pages import Page
+from cogs.layouts import announcements as layout
+from cogs.layouts.board import public_board
+from cogs.layouts.card import public_card
+from cogs.layouts.own_results import own_results
+from services import announcements, leaderboards
+from services.app import App
+from services.own_results import digest
+from storage.outbox import Post, PostKind
+
+
+async def render(app: App, post: Post, now: float) -> Page | None:
+    """The post as things stand now, or None if it has nothing left to say."""
+    match post.kind:
+        case PostKind.CARD:
+            cards = await announcements.cards(app, post.lane.guild_id, post.ids)
+            return public_card(cards[0], now) if cards else None
+        case PostKind.LOCKS:
+            return await _locks(app, post)
+        case PostKind.RULINGS:
+            told, changes = await announcements.rulings(app, post)
+            return layout.rulings(told, changes) if told else None
+        case PostKind.NOTICES:
+            entries = await announcements.notices(app, post)
+            return layout.notices(entries) if entries else None
+        case PostKind.EDITION:
+            view = await leaderboards.edition_post(app, post.lane.guild_id, post.ids[0], now)
+            return public_board(view) if view else None
+        case PostKind.OVERDUE:
+            waiting = await announcements.overdue(app, post, now)
+            return layout.overdue(waiting) if waiting else None
+        case PostKind.REMINDER:
+            closing = await announcements.reminder(app, post, now)
+            return layout.reminder(closing) if closing else None
+        case PostKind.DIGEST:
+            results = await digest(app, post)
+            return own_results(results) if results.results else None
+
+
+async def _locks(app: App, post: Post) -> Page | None:
+    locked = await announcements.locks(app, post)
+    if not locked:
+        return None
+    page = layout.locks(locked)
+    if len(locked) == 1 and len(locked[0][1]) > 1:
+        page.chart = await app.workshop.draw(crowd_chart, *locked[0])
+    return page

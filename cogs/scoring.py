@@ -1,0 +1,76 @@
+"""`/leaderboard`, and a member's own results."""
+
+from discord import app_commands
+
+from brierpatch.errors import Refusal
+from brierpatch.rules import Basis, Coverage
+from cogs.kit import suggest
+from cogs.kit.channels import may_send
+from cogs.kit.features import Feature, slash
+from cogs.kit.host import Interaction, context_of
+from cogs.kit.replies import defer, share, show
+from cogs.kit.routes import OUT_OF_DATE
+from cogs.kit.text import name
+from cogs.layouts import board, own_results
+from services import leaderboards
+from services.leaderboards import BoardChoice
+from services.own_results import on_questions
+
+
+class Scoring(Feature):
+    """The Brier and log leaderboards."""
+
+    @slash()
+    @app_commands.choices(coverage=suggest.COVERAGE, basis=suggest.BASIS)
+    @app_commands.autocomplete(tournament=suggest.tournament, tag=suggest.tag)
+    async def leaderboard(
+        self,
+        interaction: Interaction,
+        tournament: str | None = None,
+        coverage: str | None = None,
+        basis: str | None = None,
+        tag: str | None = None,
+        edition: app_commands.Range[int, 1, 99_999] | None = None,
+    ) -> None:
+        """The standings, by Brier and by log score
+
+        Args:
+            tournament: If not the newest running one
+            coverage: See the board with another cost for skipped questions
+            basis: See the board with other forecasts counting
+            tag: Only questions with this tag
+            edition: The standings as an earlier weekly post had them
+        """
+        rules = (Coverage(coverage) if coverage else None, Basis(basis) if basis else None)
+        await _show_board(interaction, BoardChoice(tournament, *rules, tag, edition))
+
+
+async def _show_board(interaction: Interaction, choice: BoardChoice) -> None:
+    context = context_of(interaction)
+    await defer(interaction)
+    await show(interaction, board.private_board(await leaderboards.leaderboard(*context, choice)))
+
+
+@board.BOARD.handler
+async def _turn_page(interaction: Interaction, page: int, choice: str) -> None:
+    await _show_board(interaction, board.unpacked(choice, page))
+
+
+@board.SHARE.handler
+async def _share(interaction: Interaction, page: int, choice: str) -> None:
+    app, actor = context_of(interaction)
+    if not may_send(interaction.permissions, interaction.channel):
+        raise Refusal("You cannot post in this channel, so I will not share it here for you.")
+    await defer(interaction)
+    view = await leaderboards.leaderboard(app, actor, board.unpacked(choice, page))
+    await share(interaction, board.public_board(view, f"Shared by {name(actor.name)}"))
+
+
+@own_results.HOW_DID_I_DO.handler
+async def _how_did_i_do(interaction: Interaction, numbers: str) -> None:
+    if not all(part.isdecimal() for part in numbers.split(",")):
+        raise Refusal(OUT_OF_DATE)
+    context = context_of(interaction)
+    await defer(interaction)
+    results = await on_questions(*context, [int(part) for part in numbers.split(",")])
+    await show(interaction, own_results.own_results(results))

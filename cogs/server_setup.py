@@ -1,0 +1,74 @@
+"""`/setup`."""
+
+import discord
+from discord import app_commands
+
+from brierpatch.errors import Refusal
+from brierpatch.parsing.weekly import read_weekly
+from brierpatch.phrases import listed
+from cogs.kit import suggest
+from cogs.kit.channels import Channel, missing_permissions
+from cogs.kit.features import Feature, slash
+from cogs.kit.host import Interaction, context_of
+from cogs.kit.moderation import done
+from cogs.kit.pages import Colour, Page, embed
+from cogs.kit.text import when
+from services import server_setup
+from storage.servers import Server
+
+
+class ServerSetup(Feature):
+    """Getting a server ready."""
+
+    @slash()
+    @app_commands.autocomplete(timezone=suggest.timezone)
+    async def setup(
+        self,
+        interaction: Interaction,
+        channel: Channel,
+        timezone: str | None = None,
+        moderator_role: discord.Role | None = None,
+        weekly: str | None = None,
+    ) -> None:
+        """Choose where I post, and start a first tournament (needs Manage Server)
+
+        Args:
+            channel: Where questions, results and standings go
+            timezone: For typed times and the weekly standings, such as Europe/Rome. UTC at first
+            moderator_role: Who else may run the tournament. Pick @everyone for nobody else
+            weekly: When to post the standings, such as mon 09:00 (the default), or off
+        """
+        app, actor = context_of(interaction)
+        server_setup.require_manager(actor)
+        if missing := missing_permissions(channel):
+            raise Refusal(
+                f"I need {listed(missing)} in #{channel.name}. Allow that in the channel's "
+                "permissions, then run /setup again."
+            )
+        role_id = moderator_role.id if moderator_role else None
+        server, is_first = await server_setup.set_up(
+            app, actor, channel.id, timezone, role_id, weekly
+        )
+        await done(interaction, _settings_page(server, is_first))
+
+
+def _settings_page(server: Server, is_first: bool) -> Page:
+    slot = read_weekly(server.weekly)
+    role = f" and <@&{server.moderator_role_id}>" if server.moderator_role_id else ""
+    weekly = f"{slot.spelled}, next {when(server.weekly_due, 'R')}" if slot else "off"
+    lines = [
+        f"**Channel:** <#{server.channel_id}>",
+        f"**Time zone:** `{server.timezone}`",
+        f"**Moderators:** whoever has Manage Server{role}",
+        f"**Weekly standings:** {weekly}",
+    ]
+    if is_first:
+        lines += [
+            "",
+            f"I started a tournament with no end date, called {server_setup.STARTER_NAME}.",
+            "**Next:** ask a question with /question create. For a season with an end, run "
+            "/tournament create first.",
+        ]
+    return Page(
+        [embed("✅ Ready" if is_first else "✅ Settings saved", lines, colour=Colour.RESULT)]
+    )

@@ -1,0 +1,155 @@
+from tests.support.world import DAY, MINUTE, labels, text
+
+WEEK = 7 * DAY
+
+
+def editions(world):
+    return [text(post) for post in world.posts() if "Edition " in text(post)]
+
+
+async def test_the_empty_starter_retires_and_questions_go_to_the_newest(world):
+    await world.mod.run("tournament create", name="Spring")
+    await world.mod.run("tournament create", name="Summer", score="log")
+    assert "The Log score decides" in text(world.last_post())
+    await world.ask()
+    await world.ask(tournament="spring")
+    assert ["Summer" in text(world.card(1)), "Spring" in text(world.card(2))] == [True, True]
+    assert "Open tournament" not in text(await world.member("Ana").run("tournament list"))
+    assert "already a tournament" in text(await world.mod.run("tournament create", name="SPRING"))
+
+
+async def test_rules_freeze_at_the_first_forecast(world):
+    await world.ask()
+    await world.mod.run("tournament edit", sealed=False)
+    assert "**Sealed:** yes → no" in text(world.last_post())
+    await world.member("Ana").forecast(1, 60)
+    await world.skip(MINUTE)
+    assert "gave yes 60%" in text(world.card(1))
+    assert "frozen" in text(await world.mod.run("tournament edit", coverage="coin"))
+    await world.mod.run("tournament edit", name="Cup")
+    assert "Cup" in text(world.card(1))
+
+
+async def test_the_three_coverages_on_the_same_forecasts(world):
+    a, b, c = (world.member(name) for name in "ABC")
+    await world.mod.run("tournament edit", min_answers=2)
+    await world.play("yes", {a: 90, b: 80, c: 70}, tags="easy")
+    await world.play("no", {a: 20, b: 30, c: 40}, tags="easy")
+    await world.play("yes", {a: 50, c: 30})
+    await world.play("no", {a: 60, c: 70})
+    field = text(await world.mod.run("leaderboard"))
+    assert "`1` A · **0.165** · 4/4\n`2` B · **0.231** · 2/4" in field
+    assert "same 4 questions" in field
+    assert "Not the official" not in field
+    coin = text(await world.mod.run("leaderboard", coverage="coin"))
+    assert "`1` B · **0.158** · 2/4" in coin or "`1` B · **0.157** · 2/4" in coin
+    assert "Not the official board" in coin
+    for options in ({"coverage": "common"}, {"tag": "easy"}):
+        narrow = text(await world.mod.run("leaderboard", **options))
+        assert "`1` A · **0.025**" in narrow
+        assert "same 2 questions" in narrow
+
+
+async def test_the_time_basis_and_weights_in_discord(world):
+    a, b, c = (world.member(name) for name in "ABC")
+    await world.mod.run("tournament edit", basis="time", prize="points")
+    await world.ask(closes="10d", weight=2)
+    await a.forecast(1, 80)
+    await b.forecast(1, 60)
+    await world.skip(9 * DAY)
+    await c.forecast(1, 20)
+    await world.skip(DAY + 4)
+    await world.resolve(1, "yes")
+    board = text(await world.mod.run("leaderboard"))
+    assert "`1` A · **0.040** · 1/1 · 168 pts\n`2` C · **0.154** · 1/1 · -31 pts" in board
+    assert "total weight 2" in board
+    assert "`3` C · **0.640**" in text(await world.mod.run("leaderboard", basis="first"))
+
+
+async def test_ties_provisional_members_paging_and_sharing(world):
+    people = [world.member(f"P{n}") for n in range(12)]
+    await world.play("yes", {p: 95 - 5 * max(n, 1) for n, p in enumerate(people)})
+    for _ in range(2):
+        await world.play("yes", dict.fromkeys(people[:11], 50))
+    board = await people[11].run("leaderboard")
+    assert "` 1` P0" in text(board)
+    assert "` 1` P1" in text(board)
+    assert "` 3` P2" in text(board)
+    assert "⋮\n` –` **P11** (you) · **0.287** · 1/3 · provisional" in text(board)
+    second = await people[11].press(board, "More ▶")
+    assert "`11` P10" in text(second)
+    await people[11].press(second, "Share")
+    assert "Shared by P11" in text(world.last_post())
+
+
+async def test_exclusion_in_both_modes_and_its_undoing(world):
+    ana, ben, alt = (world.member(name) for name in ("Ana", "Ben", "Alt"))
+    await world.play("yes", {ana: 80, ben: 60, alt: 90})
+    await world.play("yes", {ana: 80, alt: 10})
+    world.guild.remove_member(alt.actor)
+
+    async def exclude(who, mode):
+        await world.mod.run("tournament exclude", member=who, mode=mode, reason="Second account")
+        return text(await world.mod.run("leaderboard"))
+
+    unranked = await exclude("alt", "unranked")
+    assert "Alt · **0.410** · 2/2 · unranked" in unranked
+    assert "Ben · **0.29" in unranked
+    voided = await exclude(alt.mention, "voided")
+    assert "Alt" not in voided
+    assert "Ben · **0.205**" in voided
+    assert "voided the forecasts of Alt" in text(world.last_post())
+    assert "`3` Alt" in await exclude(str(alt.id), "undo")
+    assert "restored Alt" in text(await world.mod.run("tournament log"))
+
+
+async def test_editions_say_what_changed_and_can_be_called_up_again(world):
+    ana, ben = world.member("Ana"), world.member("Ben")
+    await world.play("yes", {ana: 80, ben: 60})
+    await world.skip(WEEK)
+    await world.resolve(1, "no", reason="Wrong")
+    await world.skip(3 * WEEK)
+    await world.skip(WEEK)
+    first, second = editions(world)
+    assert "Best on 1 question: Ana (1st) and Ben (2nd)" in first
+    assert "Corrected: #1" in second
+    assert "Ben rose 1 place to 1st" in second
+    assert "`1` Ana · **0.040**" in text(await ben.run("leaderboard", edition=1))
+    assert "latest is edition 2" in text(await ben.run("leaderboard", edition=3))
+
+
+async def test_the_final_waits_for_results_and_is_amended_by_a_correction(world):
+    ana, ben = world.member("Ana"), world.member("Ben")
+    await world.mod.run("tournament create", name="Cup", ends="2d")
+    assert "after Cup ends" in text(await world.mod.run("question create", title="?", closes="3d"))
+    await world.ask()
+    await ana.forecast(1, 80)
+    await ben.forecast(1, 60)
+    await world.skip(3 * DAY)
+    assert editions(world) == []
+    await world.resolve(1, "yes")
+    await world.resolve(1, "no", reason="Recount")
+    await world.skip(4 * WEEK)
+    final, amended = editions(world)
+    assert "**Ana** wins" in final
+    assert "Amended final" in amended
+    assert "**Ben** wins" in amended
+    assert "No tournament is running" in text(
+        await world.mod.run("question create", title="?", closes="1d")
+    )
+
+
+async def test_end_lists_what_is_pending_and_can_annul_it(world):
+    ana, ben = world.member("Ana"), world.member("Ben")
+    await world.play("yes", {ana: 80, ben: 80})
+    await world.ask("Unfinished?")
+    await world.ask("Never seen?", opens="1d", closes="2d")
+    preview = await world.mod.run("tournament end")
+    assert "#2 Unfinished?" in text(preview)
+    assert labels(preview) == ["End, and wait for results", "End, and annul them", "Cancel"]
+    await world.mod.press(preview, "End, and annul them")
+    await world.skip(3 * DAY)
+    (final,) = editions(world)
+    assert "First place is shared: **Ana, Ben**" in final
+    assert "1 scored · 0 pending · 1 annulled" in final
+    assert not any("Never seen" in text(post) for post in world.posts())

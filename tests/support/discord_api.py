@@ -1,0 +1,59 @@
+"""Checks on what the bot sent, for what simcord lets through."""
+
+import json
+import re
+from functools import cache
+
+import jsonschema
+
+from tests.support.outside_data import FOLDER
+
+_SPEC = FOLDER / "discord-openapi.json"
+_checked = set()
+
+
+@cache
+def _operations():
+    """(method, path pattern, validator) for each request body in Discord's own description."""
+    if not _SPEC.exists():
+        return []
+    spec = json.loads(_SPEC.read_text(encoding="utf-8"))
+    operations = []
+    for path, methods in spec["paths"].items():
+        pattern = re.compile(re.sub(r"\{\w+\}", "[^/]+", path))
+        for method, operation in methods.items():
+            bodies = operation.get("requestBody", {}) if method != "parameters" else {}
+            if body := bodies.get("content", {}).get("application/json"):
+                schema = body["schema"] | {"components": spec["components"]}
+                validator = jsonschema.Draft202012Validator(schema)
+                operations.append((method.upper(), pattern, validator))
+    return operations
+
+
+def _with_string_ids(value, key=""):
+    if isinstance(value, dict):
+        return {name: _with_string_ids(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_string_ids(item, key) for item in value]
+    is_id = type(value) is int and (key == "id" or key.endswith("_id"))
+    return str(value) if is_id else value
+
+
+def check_request(request):
+    """The body pings nobody, and fits Discord's description where that is at hand."""
+    if request.json is None:
+        return
+    body = _with_string_ids(request.json)
+    message = body.get("data", body) if isinstance(body, dict) else {}
+    if message.get("content") or message.get("embeds"):
+        assert message.get("allowed_mentions", {}).get("parse") == [], request
+    # The schemas are slow, and cannot tell one digit from another.
+    shape = re.sub(r"\d", "0", re.sub(r"\b[0-9a-f]{8}\b|\d{15,}", "0", json.dumps(body)))
+    if shape in _checked:
+        return
+    for method, pattern, validator in _operations():
+        if method == request.method and pattern.fullmatch(request.path):
+            validator.validate(body)
+            _checked.add(shape)
+            return
+    assert not _operations(), f"Discord describes no {request.method} {request.path}"

@@ -1,0 +1,191 @@
+"""The bot in simcord, driven as people would drive it. Tests get one from the `world` fixture."""
+
+import logging
+import sqlite3
+from contextlib import asynccontextmanager, closing
+
+import discord
+from simcord.backend.models import Overwrite
+
+from bot.demo.simulator import simulate
+from tests.support.discord_api import check_request
+
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
+
+
+def _message(reply):
+    return getattr(reply, "response", reply)
+
+
+def text(reply):
+    """All that a reader sees in a message or in the answer to an interaction."""
+    messages = [_message(reply), *getattr(reply, "followups", [])]
+    parts = []
+    for message in filter(None, messages):
+        parts.append(message.content)
+        for embed in message.embeds:
+            parts += [embed.title, embed.description]
+            parts += [f"{field.name}\n{field.value}" for field in embed.fields]
+            parts.append(embed.footer.text)
+    return "\n".join(filter(None, parts))
+
+
+def controls(reply):
+    """The buttons and menus of a message or an answer, as Discord's payloads."""
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in _message(reply).components]
+    return [control for row in rows for control in row["components"]]
+
+
+def labels(reply):
+    return [control["label"] for control in controls(reply) if "label" in control]
+
+
+class Person:
+    """A member in the server's channel."""
+
+    def __init__(self, actor, channel):
+        self.actor, self.channel = actor, channel
+        self.id, self.name, self.mention = actor.id, actor.name, actor.mention
+
+    async def run(self, command, /, **options):
+        return await self.actor.slash(self.channel, command, **options)
+
+    async def press(self, reply, label):
+        return await self.actor.click(_message(reply), label=label)
+
+    async def choose(self, reply, value):
+        return await self.actor.select(_message(reply), [str(value)])
+
+    async def fill(self, shown, **values):
+        return await self.actor.submit_modal(shown, values)
+
+    async def suggestions(self, command, option, typed="", /, **filled):
+        return await self.actor.autocomplete(self.channel, command, option, typed, **filled)
+
+    async def confirm(self, command, /, **options):
+        preview = await self.run(command, **options)
+        assert "Confirm" in labels(preview), text(preview)
+        return await self.press(preview, "Confirm")
+
+    async def forecast(self, number, probability, **options):
+        typed = {"question": str(number), "probability": str(probability)}
+        reply = await self.run("forecast", **typed, **options)
+        assert "Saved" in text(reply), text(reply)
+        return reply
+
+    def direct_messages(self):
+        return self.actor.user.dm_channel.history()
+
+
+class Server:
+    """One simulated server. `mod` is its owner."""
+
+    def __init__(self, simulator, simulated):
+        self.simulator = simulator
+        self.guild, self.channel = simulated.guild, simulated.channel
+        self.mod = Person(simulated.owner, self.channel)
+        self.asked = 0
+
+    def member(self, name, roles=(), user=None):
+        user = user or self.simulator.env.create_user(name)
+        return Person(self.guild.add_member(user, roles=roles), self.channel)
+
+    async def set_up(self, **options):
+        return await self.mod.run("setup", channel=self.channel, **options)
+
+    async def ask(self, title="Will it rain?", closes="1d", **options):
+        """Create a question and return its number."""
+        reply = await self.mod.confirm("question create", title=title, closes=closes, **options)
+        self.asked += 1
+        assert f"#{self.asked}" in text(reply), text(reply)
+        return self.asked
+
+    async def resolve(self, number, outcome, **options):
+        """Resolve a question, and wait until the result is posted."""
+        typed = {"question": str(number), "outcome": outcome}
+        reply = await self.mod.confirm("question resolve", **typed, **options)
+        await self.simulator.skip(MINUTE)
+        return reply
+
+    async def play(self, outcome, forecasts, **options):
+        """Ask, take `{person: probability}`, and resolve. Returns the question's number."""
+        number = await self.ask(f"Question {self.asked + 1}?", **options)
+        for person, probability in forecasts.items():
+            await person.forecast(number, probability)
+        await self.resolve(number, outcome)
+        return number
+
+    def posts(self):
+        """What everybody can see in the channel, oldest first."""
+        return [message for message in self.channel.history() if not message.flags.ephemeral]
+
+    def last_post(self):
+        return self.posts()[-1]
+
+    def card(self, number):
+        """The newest card of a question."""
+        return next(
+            post
+            for post in reversed(self.posts())
+            if post.embeds
+            and (post.embeds[0].title or "").startswith(f"#{number} ")
+            and "ruled by" not in post.embeds[0].footer.text
+        )
+
+    async def bar_bot(self, **denied):
+        """Take permissions from the bot in the channel, or with none give them all back."""
+        deny = discord.Permissions(**denied).value
+        backend = self.simulator.env.backend
+        overwrite = Overwrite(backend.bot_user.id, 1, 0, deny)
+        backend.set_overwrite(self.channel.id, overwrite)
+        await self.simulator.env.settle()
+
+
+class World(Server):
+    """The first server, plus the clock, the database and further servers."""
+
+    def __init__(self, simulator, simulated, errors):
+        super().__init__(simulator, simulated)
+        self.env, self.skip, self.tick = simulator.env, simulator.skip, simulator.tick
+        self.now, self.restart = simulator.now, simulator.restart
+        self.errors = errors  # A test that causes an ERROR log on purpose clears this.
+
+    @property
+    def app(self):
+        return self.simulator.bot.app
+
+    async def another_server(self, name="Another server"):
+        server = Server(self.simulator, await self.simulator.add_server(name))
+        await server.set_up()
+        return server
+
+    def query(self, statement, *parameters):
+        with closing(sqlite3.connect(self.simulator.database)) as db:
+            return db.execute(statement, parameters).fetchall()
+
+
+class _Errors(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.records = []
+
+    def emit(self, record):
+        self.records.append(self.format(record))
+
+
+@asynccontextmanager
+async def open_world(database):
+    """A server that is not set up yet. On leaving, the guards must hold."""
+    errors = _Errors()
+    logging.getLogger().addHandler(errors)
+    try:
+        async with simulate(database) as simulator:
+            yield World(simulator, await simulator.add_server("Test server"), errors.records)
+            assert not errors.records, "\n".join(errors.records)
+            assert not simulator.env.errors
+            interactions = simulator.env.backend.interactions.values()
+            assert all(interaction.responded for interaction in interactions)
+            for request in simulator.env.http_requests:
+                check_request(request)
+    finally:
+        logging.getLogger().removeHandler(errors)
