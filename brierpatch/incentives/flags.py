@@ -4,7 +4,7 @@ A flag describes a situation, never a person. Only a moderators' flag names anyb
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from brierpatch.analysis.common_check import common_check
@@ -12,8 +12,8 @@ from brierpatch.incentives.dragged import find_drag
 from brierpatch.incentives.exact import ExactAudit
 from brierpatch.incentives.measure import Level
 from brierpatch.incentives.public import PublicState
-from brierpatch.incentives.replay import replay_ending
-from brierpatch.incentives.scan import FieldScan, endgame_finding
+from brierpatch.incentives.replay import LAST_QUESTIONS, rewound
+from brierpatch.incentives.scan import FieldScan, endgame_finding, scan_field
 from brierpatch.phrases import counted
 from brierpatch.records import Question
 from brierpatch.rules import Basis, Coverage, Prize, Rules, Score
@@ -111,33 +111,31 @@ def live_flags(
     public: PublicState, scan: FieldScan, names: Mapping[int, str] | None = None
 ) -> list[Flag]:
     """A running tournament's flags. The moderators' flag is included only if `names` is given."""
-    flags = []
-    if scan.could_gain and not scan.is_hypothetical:
-        flags.append(Flag(Kind.ENDGAME, scan.sentences[0], scan.level))
-        if scan.by_skipping:
-            explanation = (
-                f"For {counted(scan.by_skipping, 'member')} near the top, the best play for rank "
-                "is to skip open questions: a skip takes the field's average, with no risk."
-            )
-            flags.append(Flag(Kind.SKIPPING_PAYS, explanation))
-    return flags + board_flags(public.standings, names)
+    return _endgame(scan) + board_flags(public.standings, names)
 
 
 def finished_flags(standings: Standings, names: Mapping[int, str] | None = None) -> list[Flag]:
-    """A finished contest's flags, with the endgame taken from a replay of its last questions."""
-    replay = replay_ending(standings)
-    lead_in = f"With {counted(len(replay.questions), 'question')} to go. "
-    return exact_endgame(replay.audits, lead_in) + board_flags(standings, names)
+    """A finished contest's flags, with the endgame as it stood before its last questions.
+
+    That is the live scan and not the exact replay: with hindsight of the rivals' numbers, somebody
+    could have gained in nearly every season.
+    """
+    before = rewound(standings, LAST_QUESTIONS)
+    last = frozenset(it.question.number for it in before.questions if it.question.is_pending)
+    scan = scan_field(PublicState(before, last, to_come=0))
+    when = f"This is how it stood with {counted(len(last), 'question')} to go."
+    endgame = [replace(it, explanation=f"{it.explanation} {when}") for it in _endgame(scan)]
+    return endgame + board_flags(standings, names)
 
 
-def exact_endgame(audits: Sequence[ExactAudit], lead_in: str = "") -> list[Flag]:
+def exact_endgame(audits: Sequence[ExactAudit]) -> list[Flag]:
     """The endgame flag, if these exact audits of the contenders raise it."""
     levels = [audit.level for audit in audits if audit.level is not Level.NONE]
     if not levels:
         return []
     strongly = levels.count(Level.STRONG)
     finding = endgame_finding(len(audits), len(levels), strongly, audits[0].places)
-    return [Flag(Kind.ENDGAME, lead_in + finding, Level.STRONG if strongly else Level.MILD)]
+    return [Flag(Kind.ENDGAME, finding, Level.STRONG if strongly else Level.MILD)]
 
 
 def board_flags(standings: Standings, names: Mapping[int, str] | None = None) -> list[Flag]:
@@ -149,6 +147,19 @@ def board_flags(standings: Standings, names: Mapping[int, str] | None = None) ->
         _scores_disagree(standings),
     ]
     return rule_flags(standings.rules) + [flag for flag in found if flag]
+
+
+def _endgame(scan: FieldScan) -> list[Flag]:
+    if not scan.could_gain or scan.is_hypothetical:
+        return []
+    flags = [Flag(Kind.ENDGAME, scan.sentences[0], scan.level)]
+    if scan.by_skipping:
+        explanation = (
+            f"For {counted(scan.by_skipping, 'member')} near the top, the best play for rank is "
+            "to skip open questions: a skip takes the field's average, with no risk."
+        )
+        flags.append(Flag(Kind.SKIPPING_PAYS, explanation))
+    return flags
 
 
 def _early_outcome(standings: Standings) -> Flag | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from brierpatch.incentives.measure import chance_of, logit
 from brierpatch.incentives.public import PublicState
-from brierpatch.records import YES, Floats, Ints
+from brierpatch.records import YES, Bools, Floats, Ints
 from brierpatch.rules import Coverage, Score
 from brierpatch.scoring.question import QuestionScore
 
@@ -106,17 +106,11 @@ class Form:
     def of(cls, public: PublicState) -> Self:
         """Read the standings and a bounded stretch of recent questions."""
         standings, rules = public.standings, public.rules
-        table, row = standings.table, rules.score.row
+        table = standings.table
         seen = [table.members, *(score.members for score in public.locked + public.open)]
         members = np.bincount(np.concatenate(seen)).nonzero()[0]
         size, on_table = len(members) + 1, members.searchsorted(table.members)
 
-        is_common = rules.coverage is Coverage.COMMON and bool(standings.scored)
-        totals = np.full(size, np.inf if is_common else 0.0)
-        skipped = sum(it.question.weight * it.skip[row] for it in standings.on_board)
-        summed = table.scores[row] * standings.total_weight - skipped
-        totals[on_table] = np.nan_to_num(summed, nan=np.inf)
-        totals[:-1][np.isin(members, list(standings.unranked))] = np.inf
         answered = np.bincount(_positions(public.locked, members), minlength=size)
         answered[on_table] += table.answered
 
@@ -124,6 +118,18 @@ class Form:
         closed = [*recent, *public.locked][-_ATTENDANCE_WINDOW:]
         attended = np.bincount(_positions(closed, members), minlength=size)
         attendance = (attended + 0.9) / (len(closed) + 1)
+        can_rank = np.append(~np.isin(members, list(standings.unranked)), True)
+        if rules.coverage is Coverage.COMMON:
+            # Who is ranked decides which questions count, so look ahead to the final field.
+            expected = answered + (attendance * public.still_to_answer).round()
+            can_rank &= expected >= public.answers_needed
+            can_rank[-1] &= not closed
+            totals = _common_totals(standings.scored, members, can_rank, rules.score)
+        else:
+            row, totals = rules.score.row, np.zeros(size)
+            skipped = sum(it.question.weight * it.skip[row] for it in standings.scored)
+            totals[on_table] = table.scores[row] * standings.total_weight - skipped
+        totals[~can_rank] = np.inf
         history = History.of(recent, members)
         edge, spread = _loss_habits(recent, members, rules.score)
         boldness, noise = history.styles(size)
@@ -134,6 +140,22 @@ class Form:
         if member is None or member not in self.members:
             return len(self.members)
         return int(self.members.searchsorted(member))
+
+
+def answered_by_all(scores: Sequence[QuestionScore], members: Ints) -> list[QuestionScore]:
+    """The questions that would count under `common` coverage if these members were ranked."""
+    enough = [score for score in scores if len(score.members) >= len(members)]
+    return [score for score in enough if np.isin(members, score.members).all()]
+
+
+def _common_totals(
+    scored: Sequence[QuestionScore], members: Ints, can_rank: Bools, rule: Score
+) -> Floats:
+    totals = np.zeros(len(can_rank))
+    for score in answered_by_all(scored, members[can_rank[:-1]]):
+        over_skip = score.losses[rule.row] - score.skip[rule.row]
+        totals[members.searchsorted(score.members)] += score.question.weight * over_skip
+    return totals
 
 
 def _recent(scored: Sequence[QuestionScore]) -> Sequence[QuestionScore]:

@@ -59,7 +59,7 @@ def audit_member(
     move = find_move(outlook, position, own_forecasts, MOST_RIVALS)
     level, prize = Level.of(move.gain if move else 0), wording.prize(public.rules.places)
     # One digit, because an exact cost on one question would give the number away.
-    cost = float(f"{move.cost:.1g}") if move else None
+    cost = round(float(f"{move.cost:.1g}"), 3) if move else None
     if cost is None:
         sentences = [
             f"No way was found to raise your chance of {prize} by bending your forecasts.",

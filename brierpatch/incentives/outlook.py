@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from brierpatch.incentives import wording
-from brierpatch.incentives.form import ENOUGH_HISTORY, Form
+from brierpatch.incentives.form import ENOUGH_HISTORY, Form, answered_by_all
 from brierpatch.incentives.public import PublicState
 from brierpatch.phrases import counted
 from brierpatch.records import Floats, Ints
@@ -29,7 +29,6 @@ class Outlook:
     locked: list[QuestionScore]
     unseen: int
     unseen_weight: float
-    answers_needed: int
 
     @classmethod
     def of(cls, public: PublicState) -> Self:
@@ -47,12 +46,9 @@ class Outlook:
         usual = np.median([score.question.weight for score in standings.questions] or [1])
         unseen = len(weights) + to_come
         weight = ((sum(it**2 for it in weights) + to_come * usual**2) / max(unseen, 1)) ** 0.5
-        in_all = len(standings.scored) + len(in_detail) + unseen
         if public.rules.coverage is Coverage.COMMON:
-            ranked = form.members[np.isfinite(form.totals[:-1])]
-            locked = [score for score in locked if np.isin(ranked, score.members).all()]
-        needed = public.rules.answers_needed(in_all)
-        return cls(public, form, playable, locked, unseen, float(weight), needed)
+            locked = answered_by_all(locked, form.members[np.isfinite(form.totals[:-1])])
+        return cls(public, form, playable, locked, unseen, float(weight))
 
     @property
     def rules(self) -> Rules:
@@ -67,8 +63,7 @@ class Outlook:
     @property
     def spare_answers(self) -> Ints:
         """How many questions each member could still skip and be ranked."""
-        left = len(self.public.open) + (self.public.to_come or 0)
-        return self.form.answered + left - self.answers_needed
+        return self.form.answered + self.public.still_to_answer - self.public.answers_needed
 
     @property
     def prospects(self) -> Floats:
@@ -93,8 +88,8 @@ class Outlook:
             notes.append(wording.MULTIPLE_CHOICE)
         if self.rules.coverage is Coverage.COMMON:
             notes.append(
-                "The check takes today's ranked members as the field, and did not try skipping "
-                "to take a question off the board."
+                "The check judges who will be ranked from attendance so far, and did not try "
+                "skipping to take a question off the board."
             )
         if not self.rules.sealed:
             notes.append("Rivals' visible forecasts are taken as final, though they may change.")

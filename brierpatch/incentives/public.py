@@ -91,6 +91,17 @@ class PublicState:
             if score.question.is_pending and len(score.members) and not self._is_open(score)
         ]
 
+    @property
+    def still_to_answer(self) -> int:
+        """How many questions are open or yet to be asked."""
+        return len(self.open) + (self.to_come or 0)
+
+    @property
+    def answers_needed(self) -> int:
+        """How many answers a rank will take at the end."""
+        closed = len(self.standings.scored) + len(self.locked)
+        return self.rules.answers_needed(closed + self.still_to_answer)
+
     @cached_property
     def fingerprint(self) -> int:
         """A 64-bit digest that changes with the public state, for seeds and cache keys."""

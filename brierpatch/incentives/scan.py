@@ -71,7 +71,9 @@ def scan_field(public: PublicState) -> FieldScan:
             f"raise their chance of {prize} by bending theirs."
         )
     else:
-        line = "Honest forecasts score best on average, and bending them does little for rank now."
+        line = (
+            "Honest forecasts score best on average, and no big gain from bending them was found."
+        )
     limits = outlook.limits
     if public.rules.sealed:
         limits.append("Sealed forecasts were not read: typical past ones stand in for them.")

@@ -129,11 +129,10 @@ class Simulation:
         shape = (len(answered), len(rivals))
         margins = form.totals[rivals] - form.totals[self._position]
         margins = margins + self._unseen_losses(rivals, shape, rng)
-        short = outlook.answers_needed - form.answered[rivals]
+        short = outlook.public.answers_needed - form.answered[rivals]
         unsure = (short > 0).nonzero()[0]
-        later = rng.binomial(
-            outlook.unseen, form.attendance[rivals[unsure]], margins[:, unsure].shape
-        )
+        left = outlook.public.still_to_answer - len(self._beliefs)
+        later = rng.binomial(left, form.attendance[rivals[unsure]], (len(answered), len(unsure)))
         falls_short = answered[:, :, unsure].sum(axis=1) + later < short[unsure]
         margins[:, unsure] += np.where(falls_short, np.inf, 0)
         return np.asarray(margins, dtype=_REAL)

@@ -1,0 +1,84 @@
+"""Time, memory and stalls of other threads: `python -m benchmarks.incentives.speed`."""
+
+import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.incentives.contests import Community
+from brierpatch.incentives.dragged import find_drag
+from brierpatch.incentives.flags import live_flags
+from brierpatch.incentives.live import audit_member
+from brierpatch.incentives.replay import replay_ending
+from brierpatch.incentives.scan import scan_field
+
+# Members, resolved questions, open questions, attendance.
+SIZES = ((200, 40, 10, (0.7, 1)), (2000, 100, 50, (0.7, 1)), (10_000, 990, 10, (0, 0.1)))
+
+
+def measure(work):
+    """The median seconds, the peak megabytes, and the longest that a 1 ms sleeper was kept up."""
+    seconds, stall = [], 0
+    with ThreadPoolExecutor(1) as thread:
+        for _ in range(3):
+            start = before = time.perf_counter()
+            future = thread.submit(work)
+            while not future.done():
+                time.sleep(0.001)
+                stall, before = max(stall, time.perf_counter() - before), time.perf_counter()
+            future.result()
+            seconds.append(time.perf_counter() - start)
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return np.median(seconds), peak / 1e6, stall
+
+
+def at_full_length(public, member, own):
+    """An audit that finds nothing promising stops early; with no threshold it cannot."""
+    with patch("brierpatch.incentives.search.MILD_GAIN", 0):
+        return audit_member(public, member, own)
+
+
+def report(members, resolved, still_open, attendance):
+    rng = np.random.default_rng(1)
+    season = Community(rng, members, attendance).season(resolved, still_open)
+    # A tenth of the field is far off, so that the dragged field has removals to try.
+    season.chances[:, ::10] = 1 - season.chances[:, ::10]
+    public = season.public()
+    standings, scan = public.standings, scan_field(public)
+    member = standings.table.rows(season.rules.score, 1, 2)[0].member
+    own, names = season.own(member), dict.fromkeys(range(members), "")
+    jobs = {
+        "baseline: a number per rival, question and 1,000 scenarios": lambda: [
+            rng.standard_normal(members * still_open).sum() for _ in range(1000)
+        ],
+        "one member's audit": lambda: audit_member(public, member, own),
+        "the same, made to confirm a move": lambda: at_full_length(public, member, own),
+        "field scan": lambda: scan_field(public),
+        "dragged field": lambda: find_drag(standings),
+        "all flags, given the scan": lambda: live_flags(public, scan, names),
+        "replay": lambda: replay_ending(standings),
+        "fingerprint": lambda: replace(public).fingerprint,
+    }
+    results = {name: measure(work) for name, work in jobs.items()}
+    baseline = next(iter(results.values()))[0]
+    print(f"{members:,} simulated members, {resolved} resolved, {still_open} open")
+    for name, (seconds, megabytes, stall) in results.items():
+        print(
+            f"  {seconds:6.3f} s  {seconds / baseline:5.2f}×  {megabytes:4.0f} MB  "
+            f"stall {1000 * stall:3.0f} ms  {name}"
+        )
+
+
+def main():
+    for size in SIZES:
+        report(*size)
+
+
+if __name__ == "__main__":
+    main()
