@@ -5,8 +5,9 @@ from cogs.kit.pages import Page
 from cogs.layouts import announcements as layout
 from cogs.layouts.board import public_board
 from cogs.layouts.card import public_card
+from cogs.layouts.incentives import edition_lines
 from cogs.layouts.own_results import own_results
-from services import announcements, leaderboards
+from services import announcements, incentives, leaderboards
 from services.app import App
 from services.own_results import digest
 from storage.outbox import Post, PostKind
@@ -27,8 +28,7 @@ async def render(app: App, post: Post, now: float) -> Page | None:
             entries = await announcements.notices(app, post)
             return layout.notices(entries) if entries else None
         case PostKind.EDITION:
-            view = await leaderboards.edition_post(app, post.lane.guild_id, post.ids[0], now)
-            return public_board(view) if view else None
+            return await _edition(app, post, now)
         case PostKind.OVERDUE:
             waiting = await announcements.overdue(app, post, now)
             return layout.overdue(waiting) if waiting else None
@@ -48,3 +48,10 @@ async def _locks(app: App, post: Post) -> Page | None:
     if len(locked) == 1 and len(locked[0][1]) > 1:
         page.chart = await app.workshop.draw(crowd_chart, *locked[0])
     return page
+
+
+async def _edition(app: App, post: Post, now: float) -> Page | None:
+    view = await leaderboards.edition_post(app, post.lane.guild_id, post.ids[0], now)
+    if view is None or view.situation is None:
+        return None
+    return public_board(view, edition_lines(await incentives.findings(app, view.situation)))

@@ -12,7 +12,7 @@ from cogs.kit.replies import defer, share, show
 from cogs.kit.routes import OUT_OF_DATE
 from cogs.kit.text import name
 from cogs.layouts import board, own_results
-from services import leaderboards
+from services import incentives, leaderboards
 from services.leaderboards import BoardChoice
 from services.own_results import on_questions
 
@@ -46,9 +46,14 @@ class Scoring(Feature):
 
 
 async def _show_board(interaction: Interaction, choice: BoardChoice) -> None:
-    context = context_of(interaction)
+    app, actor = context_of(interaction)
     await defer(interaction)
-    await show(interaction, board.private_board(await leaderboards.leaderboard(*context, choice)))
+    view = await leaderboards.leaderboard(app, actor, choice)
+    line = incentives.line_at_hand(app, view.situation)
+    await show(interaction, board.private_board(view, line))
+    # The board never waits for the simulation. An endgame that it then finds is added.
+    if (warning := await incentives.endgame_line(app, view.situation)) not in (None, line):
+        await show(interaction, board.private_board(view, warning))
 
 
 @board.BOARD.handler
@@ -63,7 +68,8 @@ async def _share(interaction: Interaction, page: int, choice: str) -> None:
         raise Refusal("You cannot post in this channel, so I will not share it here for you.")
     await defer(interaction)
     view = await leaderboards.leaderboard(app, actor, board.unpacked(choice, page))
-    await share(interaction, board.public_board(view, f"Shared by {name(actor.name)}"))
+    honesty = [incentives.line_at_hand(app, view.situation)]
+    await share(interaction, board.public_board(view, honesty, f"Shared by {name(actor.name)}"))
 
 
 @own_results.HOW_DID_I_DO.handler

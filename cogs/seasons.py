@@ -18,6 +18,7 @@ from cogs.kit.text import name as member_name
 from cogs.kit.text import plain
 from cogs.layouts import deeds
 from cogs.layouts import tournament as layout
+from cogs.layouts.incentives import heads_up
 from services import history, seasons
 from services.seasons import TypedTournament
 from storage.exclusions import Exclusion
@@ -92,7 +93,8 @@ class Seasons(Feature):
         typed = TypedTournament(name, ends, planned_questions, rules)
         started = await seasons.create(*context_of(interaction), typed)
         content = "✅ New questions now go to this tournament. Ask one with /question create."
-        await done(interaction, Page([layout.rules_embed(started, "Started:")], content=content))
+        embeds = [layout.rules_embed(started, "Started:"), heads_up(started.rules)]
+        await done(interaction, Page(embeds, content=content))
 
     @slash()
     @app_commands.describe(

@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from brierpatch.lifecycle import MINUTE
+from services.audit_cache import AuditCache
 from services.boards import Boards
 from services.group_commit import GroupCommit
 from services.workshop import Workshop
@@ -29,6 +30,7 @@ class App:
         self.ledger = ledger
         self.workshop = workshop
         self.boards = Boards()
+        self.audits = AuditCache()
         self.group_commit = GroupCommit(ledger)
         self._swept_at = 0.0
 

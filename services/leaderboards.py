@@ -12,6 +12,7 @@ from services.actors import Actor, number_of
 from services.app import scans
 from services.boards import Boards, excluded
 from services.history import Deed, deeds
+from services.incentives import Situation, situation_of
 from services.paging import Paged, page_of
 from storage import editions, events, members, questions, tournaments
 from storage.editions import Edition, EditionKind
@@ -63,6 +64,7 @@ class BoardView:
     unranked: frozenset[int]
     news: News | None = None
     outdated_final: int | None = None
+    situation: Situation | None = None
 
     @property
     def rules(self) -> Rules:
@@ -90,18 +92,23 @@ def leaderboard(db: Db, boards: Boards, actor: Actor, choice: BoardChoice) -> Bo
     final = next(iter(editions.latest(db, tournament.id)), None) if tournament.finished else None
     if final and events.score_changes(db, tournament.id, final.last_event):
         return replace(view, outdated_final=final.number)
+    if view.is_official and not tournament.finished:
+        return replace(view, situation=situation_of(db, boards, tournament, actor.at))
     return view
 
 
 @scans
-def edition_post(db: Db, _: Boards, guild_id: int, edition_id: int, now: float) -> BoardView | None:
+def edition_post(
+    db: Db, boards: Boards, guild_id: int, edition_id: int, now: float
+) -> BoardView | None:
     """An edition as the channel gets it, with what closes next."""
     edition = editions.by_id(db, guild_id, edition_id)
     tournament = tournaments.get(db, guild_id, edition.tournament_id) if edition else None
     if edition is None or tournament is None:
         return None
     closing = questions.find(db, Search(guild_id, now, (Stage.OPEN,), tournament.id), limit=3)
-    return _edition_view(db, tournament, edition, None, 0, closing)
+    view = _edition_view(db, tournament, edition, None, 0, closing)
+    return replace(view, situation=situation_of(db, boards, tournament, now))
 
 
 def _numbered(db: Db, tournament: Tournament, choice: BoardChoice) -> Edition:

@@ -94,6 +94,7 @@ def member(db: Db, actor: Actor, typed: str | int) -> Member:
 
 
 zone = reads(zone_of)
+read_tournament = reads(tournament)
 
 
 @reads

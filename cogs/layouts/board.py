@@ -13,6 +13,7 @@ from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.routes import OUT_OF_DATE, Route, whole
 from cogs.kit.text import Names, linked_heading, numbers, plain, when
 from cogs.layouts.card import answer_button
+from cogs.layouts.incentives import FLAGS, HONESTY
 from services.leaderboards import BoardChoice, BoardView, News
 from storage.editions import EditionKind
 from storage.events import Kind
@@ -60,26 +61,27 @@ def unpacked(text: str, page: int = 0) -> BoardChoice:
         raise Refusal(OUT_OF_DATE) from None
 
 
-def private_board(view: BoardView) -> Page:
-    """The board for the member who asked."""
+def private_board(view: BoardView, honesty: str | None = None) -> Page:
+    """The board for the member who asked. `honesty` is the line on how rank and honesty stand."""
     paged, choice = view.rows[Score.BRIER], packed(view.choice)
     buttons = BOARD.pager(paged, choice)
     if paged.total:
         # Details are worked out from the ledger as it is now, which an edition is not.
         details = [] if view.news else [DETAILS.button("Details", choice)]
         buttons += [*details, SHARE.button("Share", paged.page, choice)]
-    return Page([_embed(view, " (you)")], [buttons])
+    return Page([_embed(view, [honesty], " (you)")], [buttons])
 
 
-def public_board(view: BoardView, content: str | None = None) -> Page:
+def public_board(view: BoardView, honesty: Lines, content: str | None = None) -> Page:
     """The board for the whole channel."""
     buttons = [BOARD.button("Where am I?", 0, packed(view.choice))]
     if not view.tournament.finished:
         buttons.insert(0, answer_button())
-    return Page([_embed(view)], [buttons], content)
+    buttons.append(FLAGS.button("Rank or honesty?", view.tournament.id))
+    return Page([_embed(view, honesty)], [buttons], content)
 
 
-def _embed(view: BoardView, you: str = "") -> discord.Embed:
+def _embed(view: BoardView, honesty: Lines, you: str = "") -> discord.Embed:
     names, summary, rules, news = Names(view.names), view.summary, view.rules, view.news
     kind = _TITLES[news.edition.kind] if news else "📊 Standings"
     ordered = sorted(Score, key=lambda rule: rule is not rules.score)
@@ -99,7 +101,7 @@ def _embed(view: BoardView, you: str = "") -> discord.Embed:
         f"{kind} · {plain(view.tournament.name, 130)}",
         _introduction(view, names),
         colour=Colour.STANDINGS,
-        fields=fields + (_news_fields(news, names) if news else []),
+        fields=[*fields, *(_news_fields(news, names) if news else []), (HONESTY, honesty)],
         footer=" ".join(footer) if paged.total else tally(summary.counts),
     )
 

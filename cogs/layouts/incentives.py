@@ -1,0 +1,109 @@
+"""Rank against honesty: the flags, a member's own audit, and the rules with their lesson."""
+
+from collections.abc import Iterable
+
+import discord
+
+from brierpatch.incentives.flags import Flag, possible_flags, rule_flags
+from brierpatch.incentives.lesson import Lesson
+from brierpatch.incentives.live import MemberAudit
+from brierpatch.incentives.measure import Level
+from brierpatch.incentives.wording import always_true
+from brierpatch.phrases import listed
+from brierpatch.rules import Rules
+from cogs.kit.pages import Colour, Lines, Page, embed
+from cogs.kit.routes import Route
+from cogs.kit.text import plain
+from cogs.layouts.tournament import rule_lines
+from services.incentives import Findings
+from storage.tournaments import Tournament
+
+FLAGS = Route("flags")
+LESSON = Route("lesson")
+
+HONESTY = "⚖️ Rank or honesty?"
+
+_VERDICTS = {
+    Level.NONE: "🟢 No conflict found for you",
+    Level.MILD: "🟡 Rank and honesty pull apart a little",
+    Level.STRONG: "🔴 Rank and honesty pull apart",
+}
+
+
+def edition_lines(found: Findings) -> list[str]:
+    """The part of a standings post: one line and the flags' names, or a final's replay."""
+    # The line already speaks of an endgame, and only of a strong one.
+    others = [flag.name.lower() for flag in found.flags if flag.level is None]
+    flagged = [f"Flagged: {listed(others)}."] if others else []
+    return [found.line, *flagged] if found.line else [*map(plain, found.sentences), *flagged]
+
+
+def field_audit(found: Findings) -> Page:
+    """What was found, each raised flag with its remedy, and what the check cannot see."""
+    shown = embed(
+        f"{HONESTY} · {plain(found.tournament.name, 130)}",
+        [*map(plain, found.sentences), "", None if found.flags else "No flag is raised."],
+        colour=Colour.STANDINGS,
+        fields=[*_flag_fields(found.flags), _limits_field(found.limits)],
+        footer="A flag describes a situation, never a person. /incentives checks your own.",
+    )
+    return Page([shown])
+
+
+def own_audit(tournament: Tournament, audit: MemberAudit) -> Page:
+    """A member's private verdict. It never holds the numbers to enter."""
+    verdict = HONESTY if audit.is_hypothetical else _VERDICTS[audit.level]
+    lines = ["\n\n".join(map(plain, audit.sentences))]
+    fields = [_limits_field(audit.limits)]
+    shown = embed(verdict, lines, colour=Colour.STANDINGS, fields=fields, footer=tournament.name)
+    buttons = [FLAGS.button("The whole field", tournament.id), LESSON.button("Why honesty pays")]
+    return Page([shown], [buttons])
+
+
+def heads_up(rules: Rules) -> discord.Embed:
+    """For the moderator who has just chosen these rules."""
+    fields = [*_flag_fields(rule_flags(rules)), *_flag_fields(possible_flags(rules), sign="")]
+    lines = [
+        "I watch for these as the season goes on; see /tournament audit. Until the first "
+        "forecast, /tournament edit can still change the rules."
+    ]
+    return embed("Where playing for rank could beat honesty", lines, fields=fields)
+
+
+def rules_page(tournament: Tournament) -> Page:
+    """A tournament's rules, and what they reward in every season."""
+    scores = [
+        "**Brier** is your error, squared. Say 70%: 0.09 if it happens, 0.49 if not.",
+        "**Log** is harder on confident mistakes. Say 99% and be wrong: 4.6, against 0.69 for 50%.",
+    ]
+    rewards = [f"• {sentence}" for sentence in always_true(tournament.rules)]
+    shown = embed(
+        f"Rules · {plain(tournament.name, 130)}",
+        rule_lines(tournament),
+        colour=Colour.STANDINGS,
+        fields=[("The two scores", scores), ("What these rules reward", rewards)],
+    )
+    return Page([shown], [[LESSON.button("Why honesty pays")]])
+
+
+def lesson_page(lesson: Lesson) -> Page:
+    """What honesty and another report score on average."""
+    shown = embed(
+        "Why honesty pays",
+        ["\n\n".join(lesson.sentences)],
+        colour=Colour.STANDINGS,
+        fields=[("Two tempting rules that we do not use", lesson.tempting_rules)],
+        footer="Try your own numbers: /rules belief:60 report:90",
+    )
+    return Page([shown])
+
+
+def _flag_fields(flags: Iterable[Flag], sign: str = "🚩 ") -> list[tuple[str, Lines]]:
+    return [
+        (sign + flag.name, [plain(flag.explanation, 700), f"-# Remedy: {plain(flag.remedy, 300)}"])
+        for flag in flags
+    ]
+
+
+def _limits_field(limits: Iterable[str]) -> tuple[str, Lines]:
+    return "What this assumes", [f"-# {plain(limit)}" for limit in limits]

@@ -1,0 +1,122 @@
+import random
+
+import pytest
+
+from services import incentives
+from tests.support.world import DAY, text
+
+
+async def close_race(world, **rules):
+    """Four members nearly level after six questions, with the last two open."""
+    people = [world.member(name) for name in ("Ana", "Ben", "Cy", "Di")]
+    await world.mod.run("tournament create", name="Cup", planned_questions=8, **rules)
+    for turn in range(6):
+        said = {person: 70 - 3 * place + turn for place, person in enumerate(people)}
+        await world.play("yes" if turn else "no", said)
+    for _ in range(2):
+        await people[2].forecast(await world.ask(closes="20d"), 60)
+    return people
+
+
+async def test_an_endgame_reaches_the_member_the_board_the_moderators_and_the_final(world):
+    ana, ben, cy, di = await close_race(world)
+    own = text(await cy.run("incentives"))
+    assert "Rank and honesty pull apart" in own
+    assert "%" not in own
+    assert "Endgame:" in text(await ana.run("leaderboard"))
+    audit = text(await world.mod.run("tournament audit"))
+    assert "🚩 Endgame (strong)" in audit
+    assert "Remedy:" in audit
+    await world.skip(7 * DAY)
+    assert "Endgame:" in text(world.last_post())
+    public = text(await ben.press(world.last_post(), "Rank or honesty?"))
+    assert "🚩 Endgame" in public
+    assert not any(person.name in public for person in (ana, ben, cy, di))
+
+    for number in (7, 8):
+        for person in (ana, ben, di):
+            await person.forecast(number, 60)
+        await world.resolve(number, "yes")
+    await world.mod.confirm("tournament end")
+    await world.tick()
+    assert "A replay of the last 5 questions" in text(world.last_post())
+    assert "would have made it" in text(world.last_post())
+    assert "finished" in text(await cy.run("incentives"))
+
+
+async def test_paying_per_point_raises_no_endgame(world):
+    *_, cy, _ = await close_race(world, prize="points")
+    assert "pays per point" in text(await cy.run("incentives"))
+    assert "Endgame" not in text(await world.mod.run("tournament audit"))
+
+
+async def test_no_live_output_depends_on_rivals_sealed_forecasts_or_on_who_answered(world):
+    ana, ben, cy, di = await close_race(world)
+
+    async def outputs():
+        await world.restart()  # So that nothing comes from the cache.
+        asked = [(cy, "incentives"), (world.mod, "tournament audit"), (cy, "leaderboard")]
+        return [text(await person.run(command)) for person, command in asked]
+
+    before, rng = await outputs(), random.Random(3)
+    for turn in range(3):
+        for rival in (ana, ben, di, world.member(f"Newcomer {turn}")):
+            number = rng.choice("78")
+            await rival.forecast(number, rng.randrange(2, 99))
+            if rng.random() < 0.3:
+                await rival.run("withdraw", question=number)
+        assert await outputs() == before
+
+
+async def test_the_board_is_sent_before_the_scan_which_is_then_kept(world, monkeypatch):
+    ana, *_ = await close_race(world)
+    sent_before_scan, scan = [], incentives.scan_field
+
+    def watched(public):
+        sent_before_scan.append("Standings" in str(world.env.http_requests[-1].json))
+        return scan(public)
+
+    monkeypatch.setattr(incentives, "scan_field", watched)
+    await ana.run("leaderboard")
+    await ana.forecast(7, 20)
+    await ana.run("leaderboard")
+    assert sent_before_scan == [True]
+    await world.resolve(7, "no")
+    await ana.run("leaderboard")
+    assert len(sent_before_scan) == 2
+
+
+async def test_a_dragged_field_is_named_to_moderators_alone(world):
+    ana, ben, pal = (world.member(name) for name in ("Ana", "Ben", "Pal"))
+    await world.mod.run("tournament edit", min_answers=1)
+    await world.play("yes", {ana: 70, ben: 85})
+    await world.play("yes", {ana: 70, pal: 2, world.mod: 70})
+    assert "forecasts of Pal" in text(await world.mod.run("tournament audit"))
+    public = await ana.press(await ana.run("incentives"), "The whole field")
+    assert "Pal" not in text(public)
+
+
+async def test_creating_a_tournament_warns_of_what_its_rules_reward(world):
+    created = text(await world.mod.run("tournament create", name="Cup", sealed=False))
+    assert "🚩 Visible crowd" in created
+    assert "Endgame" in created
+    await world.member("Ana").forecast(await world.ask(), 60)
+    assert "🚩 Visible crowd" in text(await world.mod.run("tournament audit"))
+
+
+async def test_thin_tournaments_get_a_sentence(world):
+    ana = world.member("Ana")
+    assert "No question is open" in text(await ana.run("incentives"))
+    await ana.forecast(await world.ask(), 60)
+    assert "no endgame" in text(await ana.run("leaderboard"))
+    assert "No flag is raised" in text(await world.mod.run("tournament audit"))
+
+
+@pytest.mark.parametrize("report", ["50", "100"])
+async def test_rules_teaches_with_the_members_numbers(world, report):
+    ana = world.member("Ana")
+    taught = await ana.run("rules", belief="75", report=report)
+    assert "0.1875" in text(taught)
+    assert "0.25" in text(taught)
+    assert taught.response.attachments[0].description
+    assert "skipping helps your rank" in text(await ana.run("rules"))
