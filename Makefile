@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo run test bench pictures constraints
+
+demo: .venv/demo.installed
+	$(BIN)/brierpatch demo
+
+run: .venv/run.installed
+	$(BIN)/brierpatch run
+
+test: .venv/test.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n 3 --dist worksteal
+
+bench: .venv/bench.installed
+	$(BIN)/python -m benchmarks
+
+pictures: .venv/test.installed
+	$(BIN)/python -m scripts.take_pictures
+
+# Pins the newest versions that pyproject.toml allows, as names and versions only.
+constraints: .venv/test.installed
+	$(BIN)/uv pip compile -q --upgrade --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate -o constraints.txt pyproject.toml
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Brierpatch needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q --disable-pip-version-check --no-compile -c constraints.txt \
+		-e ".$(if $(filter run,$*),,[$*])"
+	touch $@
