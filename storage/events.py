@@ -36,6 +36,9 @@ class Kind(StrEnum):
 RULINGS = frozenset({Kind.RESOLVED, Kind.CORRECTED, Kind.ANNULLED, Kind.UNRESOLVED})
 SCORE_CHANGES = RULINGS | {Kind.EXCLUDED, Kind.ERASED}
 
+# The `detail` of a ruling that came with an import, which the log shows as one action.
+FROM_A_FILE = json.dumps({"imported": True})
+
 
 @dataclass(frozen=True, slots=True)
 class Event:
@@ -100,7 +103,10 @@ def last_ruling_time(db: Db, guild_id: int) -> float | None:
     return next((event.at for event in latest if event.kind in RULINGS), None)
 
 
-_LOGGED = "guild_id = ?1 AND kind != 'erased' AND (?2 IS NULL OR tournament_id = ?2)"
+_LOGGED = (
+    f"guild_id = ?1 AND kind != 'erased' AND detail != '{FROM_A_FILE}' "
+    "AND (?2 IS NULL OR tournament_id = ?2)"
+)
 
 
 def log(db: Db, guild_id: int, tournament_id: int | None, limit: int, offset: int) -> list[Event]:

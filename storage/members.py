@@ -22,6 +22,7 @@ class Member:
 
 
 _SELECT = f"SELECT {', '.join(Member.__slots__)} FROM members"
+_ARRIVED = "NOT EXISTS (SELECT 1 FROM tournaments WHERE id = imported_in AND state = 'importing')"
 
 
 def by_user(db: Db, guild_id: int, user_id: int) -> Member | None:
@@ -33,14 +34,15 @@ def by_user(db: Db, guild_id: int, user_id: int) -> Member | None:
 
 def by_number(db: Db, guild_id: int, number: int) -> Member | None:
     """A member's record, unless it was erased."""
-    row = db.execute(f"{_SELECT} WHERE guild_id = ? AND number = ?", (guild_id, number)).fetchone()
+    query = f"{_SELECT} WHERE guild_id = ? AND number = ? AND {_ARRIVED}"
+    row = db.execute(query, (guild_id, number)).fetchone()
     return row and Member(*row)
 
 
 def search(db: Db, guild_id: int, text: str, limit: int) -> list[Member]:
     """Members whose name holds `text`, shortest name first. Those who left are among them."""
     query = (
-        f"{_SELECT} WHERE guild_id = ? AND instr(lower(name), lower(?)) "
+        f"{_SELECT} WHERE guild_id = ? AND instr(lower(name), lower(?)) AND {_ARRIVED} "
         "ORDER BY length(name), user_id IS NULL, number LIMIT ?"
     )
     return [Member(*row) for row in db.execute(query, (guild_id, text, limit))]

@@ -170,7 +170,7 @@ def find(db: Db, search: Search, limit: int = -1, offset: int = 0) -> list[Store
     where, parameters = search.where()
     stages = " ".join(f"WHEN {_AT_STAGE[stage]} THEN {n}" for n, stage in enumerate(search.stages))
     order = (
-        f"CAST(q.number AS TEXT) != :number_prefix, CASE {stages} END, "
+        f"CAST(q.number AS TEXT) != :number_prefix, t.origin = 'imported', CASE {stages} END, "
         f"CASE WHEN {_PENDING} THEN q.closes_at ELSE -q.ruling_id END, q.number"
     )
     paging = {"limit": limit, "offset": offset}
@@ -192,6 +192,7 @@ def tags(db: Db, guild_id: int) -> list[str]:
     """The tags of a server's opened questions, the most used first."""
     query = (
         "SELECT value FROM questions q, json_each(q.tags) WHERE guild_id = ? AND opened "
+        "AND tournament_id NOT IN (SELECT id FROM tournaments WHERE state = 'importing') "
         "GROUP BY value ORDER BY count(*) DESC, value"
     )
     return sql.column(db, query, guild_id)

@@ -21,12 +21,14 @@ CREATE TABLE members (
     guild_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
     number INTEGER NOT NULL,
     user_id INTEGER, -- NULL for a name from an imported file
+    imported_in INTEGER REFERENCES tournaments ON DELETE CASCADE,
     name TEXT NOT NULL,
     timezone TEXT,
     reminders INTEGER NOT NULL DEFAULT 0,
     digests INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (guild_id, number)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_import ON members (imported_in) WHERE imported_in IS NOT NULL;
 CREATE UNIQUE INDEX members_by_user ON members (user_id, guild_id) WHERE user_id IS NOT NULL;
 
 CREATE TABLE tournaments (
@@ -35,6 +37,7 @@ CREATE TABLE tournaments (
     name TEXT NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('running', 'finished', 'importing')),
     origin TEXT NOT NULL CHECK (origin IN ('starter', 'created', 'imported')),
+    fingerprint TEXT, -- of an imported contest
     created_at REAL NOT NULL,
     ends_at REAL,
     planned_questions INTEGER,

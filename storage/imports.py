@@ -1,0 +1,100 @@
+"""A file's contest on its way in, a piece at a time, and the way out for one that never arrived."""
+
+import json
+from collections.abc import Sequence
+
+from brierpatch.records import Question
+from storage import sql
+from storage.events import FROM_A_FILE, Kind
+from storage.sql import Db
+
+_ITS_QUESTIONS = "SELECT id FROM questions WHERE tournament_id = :id"
+_CLEARING = (
+    f"""DELETE FROM forecasts WHERE (question_id, entry_id) IN (
+        SELECT question_id, entry_id FROM forecasts WHERE question_id IN ({_ITS_QUESTIONS})
+        LIMIT :rows)""",
+    f"DELETE FROM questions WHERE id IN ({_ITS_QUESTIONS} LIMIT :rows)",
+    """DELETE FROM members WHERE (guild_id, number) IN (
+        SELECT guild_id, number FROM members WHERE imported_in = :id LIMIT :rows)""",
+)
+
+
+def twin(db: Db, guild_id: int, fingerprint: str) -> str | None:
+    """The name under which this server already imported the same contest."""
+    query = (
+        "SELECT name FROM tournaments "
+        "WHERE guild_id = ? AND fingerprint = ? AND state != 'importing'"
+    )
+    name: str | None = sql.scalar(db, query, guild_id, fingerprint)
+    return name
+
+
+def drop_drafts(db: Db, guild_id: int, user_id: int, kind: str) -> None:
+    """Forget a user's earlier uploads, each of which can take megabytes."""
+    query = "DELETE FROM drafts WHERE user_id = ? AND guild_id = ? AND kind = ?"
+    db.execute(query, (user_id, guild_id, kind))
+
+
+def add_names(db: Db, guild_id: int, tournament_id: int, names: Sequence[tuple[int, str]]) -> None:
+    """Store numbered names that stand for no Discord user."""
+    rows = [(guild_id, tournament_id, number, name) for number, name in names]
+    sql.insert_many(db, "members (guild_id, imported_in, number, name)", rows)
+
+
+def add_questions(
+    db: Db, guild_id: int, tournament_id: int, questions: Sequence[Question], actor: int, now: float
+) -> list[int]:
+    """Store a run of consecutively numbered questions, locked and revealed. Returns their ids."""
+    sql.insert_many(
+        db,
+        "questions (guild_id, tournament_id, opened, revealed, criteria, number, title, "
+        "search_text, options, tags, weight, opens_at, closes_at, locked_at)",
+        [(guild_id, tournament_id, True, True, "", *_columns(one)) for one in questions],
+    )
+    run = "guild_id = ? AND number BETWEEN ? AND ?"
+    bounds = (guild_id, questions[0].number, questions[-1].number)
+    ids = sql.column(db, f"SELECT id FROM questions WHERE {run} ORDER BY number", *bounds)
+    sql.insert_many(
+        db,
+        "events (guild_id, tournament_id, question_id, at, actor, detail, "
+        "kind, outcome, known_at, evidence, reason)",
+        [
+            (guild_id, tournament_id, question_id, now, actor, FROM_A_FILE, *_ruling(question))
+            for question_id, question in zip(ids, questions, strict=True)
+            if not question.is_pending
+        ],
+    )
+    ruling = "SELECT id FROM events WHERE question_id = questions.id"
+    db.execute(f"UPDATE questions SET ruling_id = ({ruling}) WHERE {run}", bounds)
+    return ids
+
+
+def unfinished(db: Db) -> list[int]:
+    """The tournaments, on any server, whose import has begun and not ended."""
+    return sql.column(db, "SELECT id FROM tournaments WHERE state = 'importing'")
+
+
+def clear_some(db: Db, tournament_id: int, rows: int) -> bool:
+    """Delete up to `rows` rows of an unfinished import. False once nothing of it is left."""
+    if tournament_id not in unfinished(db):
+        return False
+    parameters = {"id": tournament_id, "rows": rows}
+    if not any(db.execute(statement, parameters).rowcount for statement in _CLEARING):
+        db.execute("DELETE FROM tournaments WHERE id = :id", parameters)
+    return True
+
+
+def _columns(question: Question) -> tuple[object, ...]:
+    locked_at = question.locked_at
+    if question.is_pending and question.known_at is not None:
+        locked_at = question.cut  # Only a ruling can hold `known_at`.
+    words = (question.title, question.title.casefold())
+    lists = (json.dumps(question.options), json.dumps(question.tags))
+    times = (question.opens_at, question.closes_at, locked_at)
+    return question.number, *words, *lists, question.weight, *times
+
+
+def _ruling(question: Question) -> tuple[object, ...]:
+    if question.annulled:
+        return Kind.ANNULLED, None, question.known_at, "", "The imported file says so."
+    return Kind.RESOLVED, question.outcome, question.known_at, "The imported file.", ""
