@@ -11,7 +11,7 @@ from cogs.kit import suggest
 from cogs.kit.features import Feature, slash
 from cogs.kit.host import Interaction, context_of
 from cogs.kit.moderation import show_moderator
-from cogs.kit.replies import defer, show
+from cogs.kit.replies import defer, show, tell
 from cogs.layouts import incentives as layout
 from services import incentives, lookup
 
@@ -105,3 +105,9 @@ async def _flags(interaction: Interaction, tournament_id: int) -> None:
     await show(
         interaction, layout.field_audit(await incentives.for_everyone(*context, tournament_id))
     )
+
+
+@layout.WATCH_LIST.handler
+async def _watch_list(interaction: Interaction, tournament_id: int) -> None:
+    tournament = await lookup.read_tournament(*context_of(interaction), tournament_id)
+    await tell(interaction, layout.watch_list(tournament.rules))

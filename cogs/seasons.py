@@ -18,7 +18,7 @@ from cogs.kit.text import name as member_name
 from cogs.kit.text import plain
 from cogs.layouts import deeds
 from cogs.layouts import tournament as layout
-from cogs.layouts.incentives import heads_up
+from cogs.layouts.incentives import new_tournament
 from services import history, seasons
 from services.seasons import TypedTournament
 from storage.exclusions import Exclusion
@@ -92,9 +92,7 @@ class Seasons(Feature):
         rules = _given_rules(score, basis, coverage, sealed, prize, places, min_answers)
         typed = TypedTournament(name, ends, planned_questions, rules)
         started = await seasons.create(*context_of(interaction), typed)
-        content = "✅ New questions now go to this tournament. Ask one with /question create."
-        embeds = [layout.rules_embed(started, "Started:"), heads_up(started.rules)]
-        await done(interaction, Page(embeds, content=content))
+        await done(interaction, new_tournament(started))
 
     @slash()
     @app_commands.describe(

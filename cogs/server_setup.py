@@ -11,7 +11,7 @@ from cogs.kit.channels import Channel, missing_permissions
 from cogs.kit.features import Feature, slash
 from cogs.kit.host import Interaction, context_of
 from cogs.kit.moderation import done
-from cogs.kit.pages import Colour, Page, embed
+from cogs.kit.pages import Page, note
 from cogs.kit.text import when
 from services import server_setup
 from storage.servers import Server
@@ -69,6 +69,5 @@ def _settings_page(server: Server, is_first: bool) -> Page:
             "**Next:** ask a question with /question create. For a season with an end, run "
             "/tournament create first.",
         ]
-    return Page(
-        [embed("✅ Ready" if is_first else "✅ Settings saved", lines, colour=Colour.RESULT)]
-    )
+    # Not an embed: there a phone may show the channel and the role as raw ids.
+    return note("✅ **Ready.**" if is_first else "✅ **Settings saved.**", *lines)

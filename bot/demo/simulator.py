@@ -52,7 +52,7 @@ class Simulator:
 
     async def add_server(self, name: str, channel: str = "forecasts") -> SimulatedServer:
         """A server that has invited the bot with just the invite link's permissions."""
-        owner = self.env.create_user("Simulated owner")
+        owner = self.env.create_user("Sim Moderator")
         guild = self.env.create_guild(name, owner=owner)
         roles = self.env.backend.guilds[guild.id].roles
         for role in roles.values():
@@ -79,6 +79,7 @@ async def simulate(database: Path) -> AsyncIterator[Simulator]:
     """Run the bot on `database` until the block ends."""
     simulator = Simulator(database)
     simulator.env = simcord.Env(await simulator.new_bot(), settle_timeout=60)
+    simulator.env.backend.bot_user.name = "Brierpatch"
     try:
         await simulator.env.start()
         yield simulator

@@ -15,6 +15,7 @@ from brierpatch.errors import Refusal
 from cogs.kit.guard import guarded
 from cogs.kit.host import Interaction
 from cogs.kit.pages import Item
+from cogs.kit.replies import show_form
 from cogs.kit.text import label
 from services.paging import Paged
 
@@ -52,7 +53,7 @@ class Route:
 
     def pager(self, paged: Paged[Any], *arguments: object) -> list[Item]:
         """Buttons for the pages before and after, for a handler that takes the page first."""
-        steps = (("◀ Back", paged.page - 1), ("More ▶", paged.page + 1))
+        steps = (("‹ Back", paged.page - 1), ("More ›", paged.page + 1))
         return [self.button(text, to, *arguments) for text, to in steps if 0 <= to < paged.pages]
 
     def menu(self, prompt: str, choices: Sequence[tuple[str, object]], *arguments: object) -> Item:
@@ -70,7 +71,7 @@ class Route:
         for item in inputs:
             form.add_item(item)
         form.stop()
-        await interaction.response.send_modal(form)
+        await show_form(interaction, form)
 
     def read(self, packed: str) -> list[object]:
         """The handler's arguments. Raises ValueError if they are not what it takes."""

@@ -3,7 +3,7 @@
 import discord
 
 from brierpatch.analysis.crowd import crowd
-from brierpatch.phrases import counted, listed, ordinal
+from brierpatch.phrases import counted, ordinal
 from brierpatch.records import Floats
 from cogs.kit.pages import Colour, Page, embed, joined
 from cogs.kit.routes import Style
@@ -43,7 +43,7 @@ def locks(locked: list[tuple[StoredQuestion, Floats]]) -> Page:
 
 def rulings(told: list[Ruling], changes: list[BoardChange]) -> Page:
     """Results, corrections and annulments, then what they did to the board."""
-    room = min(1010, 1600 // len(told))
+    room = min(1010, 1100 // len(told))
     embeds = [_ruling(ruling, room) for ruling in told]
     moved = [line for change in changes for line in _board_lines(change, len(changes) > 1)]
     if moved:
@@ -97,14 +97,16 @@ def _ruling(ruling: Ruling, room: int) -> discord.Embed:
         lines = [f"{what} {outcome_of(question, question.outcome)}"]
     if before.outcome not in (None, question.outcome):
         lines.append(f"It had been {outcome_of(before, before.outcome or 0)}")
+    lines += deeds.particulars(ruling.deed, room)
     if question.outcome is not None:
         summary = plain(crowd(ruling.reports).sentence(question), 200)
-        beat = f" {ruling.beat_crowd:,} did better than that." if len(ruling.reports) > 2 else ""
+        beat = (
+            f" {ruling.beat_crowd:,} beat that middle forecast." if len(ruling.reports) > 2 else ""
+        )
         lines.append(f"👥 {summary}{beat}")
     lines.append(_own_interest(ruling))
     if ruling.late:
         lines.append(f"Not counted: {counted(ruling.late, 'forecast')} made once it was known.")
-    lines += deeds.particulars(ruling.deed, room)
     colour = Colour.QUIET if question.outcome is None else Colour.RESULT
     footer = f"{question.tournament_name} · ruled by {ruling.deed.actor or 'a moderator'}"
     return embed(heading(question, min(256, room)), lines, colour=colour, footer=footer)
@@ -124,7 +126,10 @@ def _board_lines(change: BoardChange, is_one_of_several: bool) -> list[str]:
     if not leaders:
         return []
     which = f"{plain(change.tournament.name, 70)}: " if is_one_of_several else ""
-    return [which + listed(leaders), *(move.sentence(names) for move in change.moves.risers[:2])]
+    return [
+        which + " · ".join(leaders),
+        *(move.sentence(names) for move in change.moves.risers[:2]),
+    ]
 
 
 def _notice(deed: Deed) -> discord.Embed:

@@ -22,10 +22,7 @@ BOARD = Route("board")
 SHARE = Route("share")
 DETAILS = Route("details")
 
-_FIELD_NAMES = {
-    Score.BRIER: "Brier score · guessing gets 0.25",
-    Score.LOG: "Log score · guessing gets 0.69",
-}
+_OTHER_SCORE_IN_A_POST = 5
 _TITLES = {
     EditionKind.WEEKLY: "📊 Weekly standings",
     EditionKind.FINAL: "🏆 Final standings",
@@ -84,10 +81,12 @@ def public_board(view: BoardView, honesty: Lines, content: str | None = None) ->
 def _embed(view: BoardView, honesty: Lines, you: str = "") -> discord.Embed:
     names, summary, rules, news = Names(view.names), view.summary, view.rules, view.news
     kind = _TITLES[news.edition.kind] if news else "📊 Standings"
+    is_post = news is not None and view.situation is not None
     ordered = sorted(Score, key=lambda rule: rule is not rules.score)
+    official, other = (_rows(view, rule, names, you) for rule in ordered)
     fields: list[tuple[str, Lines]] = [
-        (("★ " if rule is rules.score else "") + _FIELD_NAMES[rule], _rows(view, rule, names, you))
-        for rule in ordered
+        (f"{ordered[0].label} score · decides the ranking", official),
+        (f"{ordered[1].label} score", other[:_OTHER_SCORE_IN_A_POST] if is_post else other),
     ]
     paged = view.rows[Score.BRIER]
     footer = [
@@ -95,7 +94,7 @@ def _embed(view: BoardView, honesty: Lines, you: str = "") -> discord.Embed:
         tally(summary.counts, summary.late, summary.clipped) + ".",
         f"{counted(view.ranked, 'member')} ranked;",
         f"it takes {counted(summary.answers_needed, 'answer')}.",
-        f"Page {paged.page + 1} of {paged.pages}." if paged.pages > 1 else "",
+        f"Page {paged.page + 1} of {paged.pages}." if paged.pages > 1 and not is_post else "",
     ]
     return embed(
         f"{kind} · {plain(view.tournament.name, 130)}",
@@ -111,7 +110,7 @@ def _introduction(view: BoardView, names: Names) -> list[str | None]:
     lines: list[str | None] = []
     if news:
         lines += [
-            f"-# Edition {news.edition.number} · {when(news.edition.at, 'D')}",
+            f"Edition {news.edition.number} · {when(news.edition.at, 'D')}",
             _winners(view, names),
         ]
     if not view.is_official:
@@ -127,7 +126,10 @@ def _introduction(view: BoardView, names: Names) -> list[str | None]:
         return [*lines, "No question has been scored, so there is no ranking to show."]
     if rules.coverage is Coverage.COMMON and not view.summary.denominator:
         lines.append("No question was answered by everyone who qualifies, so nobody is ranked.")
-    lines.append("**Lower is better.** ★ decides. Each row: score · questions answered.")
+    lines.append(
+        "**Lower is better:** 50% on everything gets 0.25 Brier and 0.69 log. "
+        "After each score: questions answered."
+    )
     return lines
 
 
@@ -179,7 +181,7 @@ def _news_fields(news: News, names: Names) -> list[tuple[str, Lines]]:
     if counts[Kind.ERASED]:
         since.append(f"{counted(counts[Kind.ERASED], 'member')} erased their data")
     if edition.redactions:
-        since.append(f"-# {counted(edition.redactions, 'row')} of this edition erased on request")
+        since.append(f"{counted(edition.redactions, 'row')} of this edition erased on request")
     moved = (
         (*news.moves.risers, *news.moves.fallers[:2], *news.moves.entrants[:2])
         if news.moves
@@ -187,7 +189,7 @@ def _news_fields(news: News, names: Names) -> list[tuple[str, Lines]]:
     )
     has_week = edition.kind is EditionKind.WEEKLY and edition.week_top.rows
     return [
-        ("Best this week", [edition.week_top.sentence(names)] if has_week else []),
+        ("This week", [edition.week_top.sentence(names)] if has_week else []),
         ("Movers", [move.sentence(names) for move in moved]),
         ("Since the last edition" if edition.number > 1 else "In this edition", since),
         (

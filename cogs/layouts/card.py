@@ -56,7 +56,8 @@ def option_lines(options: tuple[str, ...]) -> list[str]:
     """A multiple-choice question's options, numbered as forecasts and charts have them."""
     if options == YES_NO:
         return []
-    return [f"`{number}` {plain(option, 165)}" for number, option in enumerate(options[:10], 1)]
+    lines = [f"`{number}` {plain(option, 165)}" for number, option in enumerate(options[:10], 1)]
+    return lines + ([f"…and {len(options) - 10} more"] if len(options) > 10 else [])
 
 
 def outcome_of(question: StoredQuestion, outcome: int) -> str:
@@ -93,14 +94,15 @@ def _embed(card: Card, now: float) -> discord.Embed:
     question, stage = card.question, card.question.stage(now)
     crowd = f"👥 {plain(card.crowd.sentence(question))}" if card.crowd else None
     about = [prose(question.criteria, 2100) or None, *option_lines(question.options)]
+    fields = []
     if stage is Stage.OPEN:
         sealed = " · hidden until it closes" if question.sealed else ""
         ask = "Chance of YES?" if question.is_yes_no else "Chance of each option?"
         status = [
             f"⏳ Closes {deadline(question.closes_at)}",
             crowd or f"👥 {counted(card.forecasters, 'forecast')}{sealed}",
-            f"\n**{ask}**",
         ]
+        fields = [(ask, ["Answer below. You can change it until it closes."])]
     elif stage is Stage.SCHEDULED:
         status = [f"🗓️ Opens {deadline(question.opens_at)}", f"⏳ Closes {when(question.closes_at)}"]
     else:
@@ -109,6 +111,7 @@ def _embed(card: Card, now: float) -> discord.Embed:
         heading(question),
         [*about, "", *status],
         colour=_COLOURS.get(stage, Colour.QUIET),
+        fields=fields,
         footer=footer_of(question.tournament_name, question.tags, question.weight),
     )
 

@@ -119,5 +119,5 @@ def _entries(entries: Paged[Deed]) -> list[str]:
     return [
         line
         for deed in entries.items
-        for line in (f"-# {when(deed.event.at)}", sentence(deed), *particulars(deed, max(room, 60)))
+        for line in (f"{when(deed.event.at)}", sentence(deed), *particulars(deed, max(room, 60)))
     ]

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-import discord
-
-from brierpatch.incentives.flags import Flag, possible_flags, rule_flags
+from brierpatch.incentives.flags import Flag, Kind, possible_flags, rule_flags
 from brierpatch.incentives.lesson import Lesson
 from brierpatch.incentives.live import MemberAudit
 from brierpatch.incentives.measure import Level
@@ -14,12 +12,13 @@ from brierpatch.rules import Rules
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.routes import Route
 from cogs.kit.text import plain
-from cogs.layouts.tournament import rule_lines
+from cogs.layouts.tournament import rule_lines, rules_embed
 from services.incentives import Findings
 from storage.tournaments import Tournament
 
 FLAGS = Route("flags")
 LESSON = Route("lesson")
+WATCH_LIST = Route("watch_list")
 
 HONESTY = "⚖️ Rank or honesty?"
 
@@ -60,14 +59,22 @@ def own_audit(tournament: Tournament, audit: MemberAudit) -> Page:
     return Page([shown], [buttons])
 
 
-def heads_up(rules: Rules) -> discord.Embed:
-    """For the moderator who has just chosen these rules."""
-    fields = [*_flag_fields(rule_flags(rules)), *_flag_fields(possible_flags(rules), sign="")]
-    lines = [
-        "I watch for these as the season goes on; see /tournament audit. Until the first "
-        "forecast, /tournament edit can still change the rules."
-    ]
-    return embed("Where playing for rank could beat honesty", lines, fields=fields)
+def new_tournament(tournament: Tournament) -> Page:
+    """For the moderator who has just chosen these rules: what they will reward besides honesty."""
+    rules = tournament.rules
+    endgame = [flag for flag in possible_flags(rules) if flag.kind is Kind.ENDGAME]
+    embeds = [rules_embed(tournament, "Started:")]
+    if fields := [*_flag_fields(rule_flags(rules)), *_flag_fields(endgame, sign="")]:
+        lines = ["Until the first forecast, /tournament edit can still change the rules."]
+        embeds.append(embed(HONESTY, lines, fields=fields))
+    content = "✅ New questions now go to this tournament. Ask one with /question create."
+    return Page(embeds, [[WATCH_LIST.button("What else to watch for", tournament.id)]], content)
+
+
+def watch_list(rules: Rules) -> Page:
+    """Every flag that a season under these rules could raise."""
+    lines = ["I watch for these as the season goes on. /tournament audit shows which are raised."]
+    return Page([embed(HONESTY, lines, fields=_flag_fields(possible_flags(rules), sign=""))])
 
 
 def rules_page(tournament: Tournament) -> Page:
@@ -100,10 +107,10 @@ def lesson_page(lesson: Lesson) -> Page:
 
 def _flag_fields(flags: Iterable[Flag], sign: str = "🚩 ") -> list[tuple[str, Lines]]:
     return [
-        (sign + flag.name, [plain(flag.explanation, 700), f"-# Remedy: {plain(flag.remedy, 300)}"])
+        (sign + flag.name, [plain(flag.explanation, 700), f"*Remedy:* {plain(flag.remedy, 300)}"])
         for flag in flags
     ]
 
 
 def _limits_field(limits: Iterable[str]) -> tuple[str, Lines]:
-    return "What this assumes", [f"-# {plain(limit)}" for limit in limits]
+    return "What this assumes", [f"• {plain(limit)}" for limit in limits]

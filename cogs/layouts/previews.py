@@ -25,13 +25,12 @@ def question_preview(preview: AskPreview, confirm: Route = ASK) -> Page:
     """One new question as members will see it, with its deadline as it was understood."""
     (plan,) = preview.plans
     lines = [
-        prose(plan.criteria, 2100)
-        or "-# No criteria: say how it will be judged, to spare arguments.",
+        prose(plan.criteria, 2100) or "No criteria: say how it will be judged, to spare arguments.",
         *option_lines(plan.options),
         "",
         f"🗓️ Opens {deadline(plan.opens_at)}" if plan.opens_at else None,
         f"⏳ Closes {deadline(plan.closes_at)}",
-        f"-# Read as {spell_time(plan.closes_at, preview.zone)}. Not your zone? /me settings",
+        f"Read as {spell_time(plan.closes_at, preview.zone)}. Not your zone? /me settings",
         f"⏰ Result expected {when(plan.resolves_at)}" if plan.resolves_at else None,
     ]
     footer = footer_of(preview.tournament.name, plan.tags, plan.weight)
@@ -115,7 +114,7 @@ def _result_lines(preview: Preview, now: float) -> list[str]:
         lines.append(f"Until now: {outcome_of(question, question.outcome)}")
     lines.append(f"Evidence: {prose(judgement.evidence, 1010) or 'none given'}")
     if question.criteria:
-        lines.append(f"-# The criteria: {plain(question.criteria, 400)}")
+        lines.append(f"The criteria: {plain(question.criteria, 400)}")
     lines.append("")
     if judgement.known_at is None:
         lines.append(f"It scores {counted(preview.forecasters, 'forecast')}.")

@@ -25,7 +25,7 @@ def question_list(listing: Listing, now: float) -> Page:
         hint = "Moderators ask with /question create, and anyone can /suggest one."
         return Page([embed(title, ["There are none right now.", hint])])
     lines = [
-        f"**{heading(question, 200)}**\n-# {_status(question, listing.own.get(question.id), now)}"
+        f"**{heading(question, 200)}**\n{_status(question, listing.own.get(question.id), now)}"
         for question in found.items
     ]
     footer = f"{counted(found.total, 'question')} · page {found.page + 1} of {found.pages}"

@@ -54,7 +54,7 @@ def tournament_list(listed: Paged[tuple[Tournament, int, int]], now: float) -> P
         else:
             state = f"ends {when(tournament.ends_at, 'R')}" if tournament.ends_at else "no end date"
         counts = f"{resolved:,} resolved · {pending:,} pending"
-        lines += [f"**{plain(tournament.name, 130)}**", f"-# {state} · {counts}"]
+        lines += [f"**{plain(tournament.name, 130)}**", f"{state} · {counts}"]
     footer = f"Page {listed.page + 1} of {listed.pages}" if listed.pages > 1 else None
     return Page([embed("Tournaments", lines, footer=footer)], [LIST.pager(listed)])
 

@@ -97,9 +97,10 @@ async def test_a_dragged_field_is_named_to_moderators_alone(world):
 
 
 async def test_creating_a_tournament_warns_of_what_its_rules_reward(world):
-    created = text(await world.mod.run("tournament create", name="Cup", sealed=False))
-    assert "🚩 Visible crowd" in created
-    assert "Endgame" in created
+    created = await world.mod.run("tournament create", name="Cup", sealed=False)
+    assert "🚩 Visible crowd" in text(created)
+    assert "Endgame" in text(created)
+    assert "Early outcome" in text(await world.mod.press(created, "What else to watch for"))
     await world.member("Ana").forecast(await world.ask(), 60)
     assert "🚩 Visible crowd" in text(await world.mod.run("tournament audit"))
 

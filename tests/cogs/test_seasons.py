@@ -76,7 +76,7 @@ async def test_ties_provisional_members_paging_and_sharing(world):
     assert "` 1` P1" in text(board)
     assert "` 3` P2" in text(board)
     assert "⋮\n` –` **P11** (you) · **0.287** · 1/3 · provisional" in text(board)
-    second = await people[11].press(board, "More ▶")
+    second = await people[11].press(board, "More ›")
     assert "`11` P10" in text(second)
     await people[11].press(second, "Share")
     assert "Shared by P11" in text(world.last_post())
