@@ -16,7 +16,7 @@ from storage.events import Kind
 from storage.outbox import Lane, PostKind
 from storage.questions import Search, StoredQuestion
 from storage.sql import Db
-from storage.tournaments import Tournament
+from storage.tournaments import Origin, Tournament
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,16 +51,21 @@ def offer_questions(
     db: Db, actor: Actor, plans: tuple[QuestionPlan, ...], tournament: str | None
 ) -> AskPreview:
     """Check questions against their tournament, by default the newest that takes any."""
-    if tournament is None:
-        known = tournaments.of_server(db, actor.guild_id)
-        chosen = next((one for one in known if not one.has_ended(actor.at)), None)
-        if chosen is None:
-            raise Refusal("No tournament is running. Start one with /tournament create.")
-    else:
-        chosen = lookup.tournament(db, actor, tournament)
+    chosen = destination(db, actor, tournament)
     check_room(db, actor, chosen, plans)
     draft_id = drafts.offer(db, actor, NewQuestions(chosen.id, plans))
     return AskPreview(draft_id, chosen, plans, zone_of(db, actor))
+
+
+def destination(db: Db, actor: Actor, tournament: str | None) -> Tournament:
+    """The tournament named, or else the newest that takes questions."""
+    if tournament is not None:
+        return lookup.tournament(db, actor, tournament)
+    known = tournaments.of_server(db, actor.guild_id)
+    chosen = next((one for one in known if not one.has_ended(actor.at)), None)
+    if chosen is None:
+        raise Refusal("No tournament is running. Start one with /tournament create.")
+    return chosen
 
 
 @writes
@@ -121,6 +126,8 @@ def repost(db: Db, actor: Actor, which: str) -> StoredQuestion:
     question = lookup.question(db, actor, which)
     if not question.opened:
         raise Refusal(f"#{question.number} has not opened, so it has no card yet.")
+    if lookup.tournament_of(db, question).origin is Origin.IMPORTED:
+        raise Refusal(f"#{question.number} was imported, so it has no card. /questions shows it.")
     record(db, actor, Kind.REPOSTED, **question.event_ids)
     outbox.enqueue(db, Lane(actor.guild_id), PostKind.CARD, question.id, actor.at)
     return question

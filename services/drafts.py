@@ -34,7 +34,15 @@ def offer(db: Db, actor: Actor, plan: object) -> int:
 
 def claim(db: Db, actor: Actor, draft_id: int, plan_type: type[Plan]) -> Plan:
     """Use up the actor's draft. If the transaction is then refused, the draft is back."""
-    draft = drafts.take(db, actor.guild_id, actor.user_id, draft_id, actor.at)
+    return _plan(drafts.take(db, actor.guild_id, actor.user_id, draft_id, actor.at), plan_type)
+
+
+def peek(db: Db, actor: Actor, draft_id: int, plan_type: type[Plan]) -> Plan:
+    """The actor's draft, which goes on waiting."""
+    return _plan(drafts.get(db, actor.guild_id, actor.user_id, draft_id, actor.at), plan_type)
+
+
+def _plan(draft: tuple[str, bytes] | None, plan_type: type[Plan]) -> Plan:
     if draft is None or draft[0] != plan_type.__name__:
         raise Refusal(
             "That preview was already used, or has expired, so this press changed nothing."

@@ -115,9 +115,6 @@ def _read(upload: Upload) -> Reading | Doubt:
         return Doubt(str(doubt), {str(value): text for value, text in doubt.choices.items()})
     except Ignorable as fault:
         return Doubt(str(fault), {"ignore": f"Leave out “{shortened(fault.name, 24)}”"}, fault.name)
-    except Refusal as refusal:
-        # A subclass may not survive the trip between processes.
-        raise Refusal(str(refusal)) from None
     if (count := len(reading.contest.questions)) > MOST_QUESTIONS:
         raise Refusal(f"The file has {count:,} questions, and the limit is {MOST_QUESTIONS:,}.")
     return reading

@@ -5,6 +5,8 @@ import secrets
 from storage import sql
 from storage.sql import Db
 
+_LIVE = "id = ? AND guild_id = ? AND user_id = ? AND expiry_due > ?"
+
 
 def add(db: Db, guild_id: int, user_id: int, kind: str, plan: bytes, expires_at: float) -> int:
     """Store a draft and return its id, which is random so that no old button can meet a new one."""
@@ -16,11 +18,14 @@ def take(
     db: Db, guild_id: int, user_id: int, draft_id: int, now: float
 ) -> tuple[str, bytes] | None:
     """Remove this user's live draft and return its kind and plan."""
-    query = (
-        "DELETE FROM drafts WHERE id = ? AND guild_id = ? AND user_id = ? AND expiry_due > ? "
-        "RETURNING kind, plan"
-    )
+    query = f"DELETE FROM drafts WHERE {_LIVE} RETURNING kind, plan"
     return next(iter(db.execute(query, (draft_id, guild_id, user_id, now)).fetchall()), None)
+
+
+def get(db: Db, guild_id: int, user_id: int, draft_id: int, now: float) -> tuple[str, bytes] | None:
+    """The kind and plan of this user's live draft."""
+    query = f"SELECT kind, plan FROM drafts WHERE {_LIVE}"
+    return next(iter(db.execute(query, (draft_id, guild_id, user_id, now))), None)
 
 
 def delete_expired(db: Db, now: float) -> None:

@@ -119,33 +119,34 @@ class DateReader:
         if int(first) == int(second):
             return True
         if self._order is None:
-            self._order = self._evident_order()
+            self._order = evident_order(self._columns)
         self._notes[f"Dates were read {self._order}."] = None
         return self._order is DateOrder.DAY_FIRST
 
-    def _evident_order(self) -> DateOrder:
-        """The order that some date in the file proves."""
-        examples: dict[DateOrder | None, str] = {}
-        for cells in self._columns:
-            for code in cells.distinct():
-                match = _DAY_OR_MONTH.match(cells.texts[code])
-                if not match or (first := int(match[1])) == (second := int(match[2])):
-                    continue
-                order = DateOrder.DAY_FIRST if first > second else DateOrder.MONTH_FIRST
-                proven = order if max(first, second) > 12 else None
-                if proven not in examples:
-                    examples[proven] = cells.cite(int((cells.codes == code).argmax()))
-        proofs = [order for order in examples if order]
-        if len(proofs) == 1:
-            return proofs[0]
-        if proofs or not examples:
-            both = " and ".join(examples[order] for order in proofs)
-            raise Refusal(f"The dates {both} cannot be in one order of day and month.")
-        raise Ambiguous(
-            f"The date {examples[None]} reads two ways. Does the day or the month come first?",
-            "date_order",
-            {DateOrder.DAY_FIRST: "Day first: 31/01", DateOrder.MONTH_FIRST: "Month first: 01/31"},
-        )
+
+def evident_order(columns: list[Cells]) -> DateOrder:
+    """The order of day and month that some date in these columns proves."""
+    examples: dict[DateOrder | None, str] = {}
+    for cells in columns:
+        for code in cells.distinct():
+            match = _DAY_OR_MONTH.match(cells.texts[code])
+            if not match or (first := int(match[1])) == (second := int(match[2])):
+                continue
+            order = DateOrder.DAY_FIRST if first > second else DateOrder.MONTH_FIRST
+            proven = order if max(first, second) > 12 else None
+            if proven not in examples:
+                examples[proven] = cells.cite(int((cells.codes == code).argmax()))
+    proofs = [order for order in examples if order]
+    if len(proofs) == 1:
+        return proofs[0]
+    if proofs or not examples:
+        both = " and ".join(examples[order] for order in proofs)
+        raise Refusal(f"The dates {both} cannot be in one order of day and month.")
+    raise Ambiguous(
+        f"The date {examples[None]} reads two ways. Does the day or the month come first?",
+        "date_order",
+        {DateOrder.DAY_FIRST: "Day first: 31/01", DateOrder.MONTH_FIRST: "Month first: 01/31"},
+    )
 
 
 @lru_cache(maxsize=64)
