@@ -54,7 +54,7 @@ def firing_rates(acx, fields, to_come):
 
 
 def member_flags(acx, fields):
-    """The count of audits of entrants with no open skip, and each flag's predicted and real gain."""
+    """How many entrants with no open skip were audited, and flags' predicted and real gains."""
     audits, gains = 0, []
     for season in seasons(acx, fields, to_come=0):
         outlook = Outlook.of(season.public())

@@ -40,7 +40,7 @@ def measure(work):
 
 def at_full_length(public, member, own):
     """An audit that finds nothing promising stops early; with no threshold it cannot."""
-    with patch("brierpatch.incentives.search.MILD_GAIN", 0):
+    with patch("brierpatch.incentives.search.MILD_GAIN", -2):
         return audit_member(public, member, own)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Annotated, Any
@@ -56,6 +57,7 @@ def audit(
     """
     from brierpatch.incentives.exact import audit_contenders, audit_exactly, left_out
     from brierpatch.incentives.flags import board_flags, exact_endgame
+    from brierpatch.incentives.replay import replay_ending
     from brierpatch.scoring.standings import score_contest
 
     with exit_on_refusal():
@@ -68,6 +70,9 @@ def audit(
             audits = [audit_exactly(standings, _find(member, contest.names))]
     entries = [_entry(one, contest, standings) for one in audits]
     notes = left_out(standings)
+    if member is None and not standings.counts.pending:
+        replay = replay_ending(standings)
+        notes = [*replay.sentences, *replay.limits]
     flags = (
         [] if member is not None else exact_endgame(audits) + board_flags(standings, contest.names)
     )
@@ -75,12 +80,14 @@ def audit(
     if output is Format.CSV:
         from brierpatch.sheets.export import safe_csv
 
-        typer.echo(safe_csv(_COLUMNS, ([it[key] for key in _COLUMNS] for it in entries)), nl=False)
+        rows = ([entry[column] for column in _COLUMNS] for entry in entries)
+        typer.echo(safe_csv(_COLUMNS, rows).removeprefix(BOM_UTF8), nl=False)
     elif output is Format.JSON:
         whole = entries[0] if member else {"members": entries, "flags": list(map(_flag, flags))}
         typer.echo(json.dumps(whole | {"notes": notes}))
     else:
-        lines = _one(audits[0], contest) if member else _field(audits, flags, contest, standings)
+        lines = _one(audits[0], contest) if member else _field(audits, contest, standings)
+        notes += [f"\n{it.name}: {it.explanation}\nRemedy: {it.remedy}" for it in flags]
         text, encoding = printable("\n".join(["", *lines, *notes])), sys.stdout.encoding or "utf-8"
         typer.echo(text.encode(encoding, "replace").decode(encoding))
 
@@ -147,21 +154,18 @@ def _one(audit: "ExactAudit", contest: "Contest") -> list[str]:
     return lines + _method([audit])
 
 
-def _field(
-    audits: list["ExactAudit"], flags: list["Flag"], contest: "Contest", standings: "Standings"
-) -> list[str]:
-    from brierpatch.incentives.replay import replay_ending
+def _field(audits: list["ExactAudit"], contest: "Contest", standings: "Standings") -> list[str]:
     from brierpatch.incentives.wording import prize
 
     if not standings.counts.pending:
-        lines = ["No question is pending.", *replay_ending(standings).sentences]
+        lines = ["No question is pending."]
     elif not audits:
         lines = ["Nobody will be ranked, so there is no race to measure."]
     else:
         row = "{:>7}  {:>7}  {:>6}  {:>10}  {:<6}  {}".format
-        to_play = counted(standings.counts.pending, "question")
+        goal, to_play = prize(standings.rules.places), counted(standings.counts.pending, "question")
         lines = [
-            f"The chance of {prize(standings.rules.places)}, with {to_play} to play:",
+            f"Each person's chance of {goal} by their own forecasts, with {to_play} to play:",
             row("Honest", "Best", "Gain", "Brier cost", "Flag", "Name"),
         ]
         for it in audits:
@@ -169,8 +173,6 @@ def _field(
             name = " ".join(contest.names[it.member].split())
             lines.append(row(*chances, f"{it.brier_cost:.4f}", it.level, name))
         lines += ["Add --member NAME to see the numbers that would do it.", *_method(audits)]
-    for flag in flags:
-        lines += ["", f"{flag.name}: {flag.explanation}", f"Remedy: {flag.remedy}"]
     return lines
 
 

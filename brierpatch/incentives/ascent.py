@@ -16,6 +16,7 @@ from brierpatch.rules import Score
 
 _PERCENTS = np.arange(1, 100) / 100
 _STARTS_TIMES_SCENARIOS = 8192
+_FEW_STARTS = 64
 _MOST_CLIMBED, _MOST_SWEEPS, _LIKELIEST = 24, 6, 16
 # Small enough that cost only ever chooses among reports of equal credit.
 _PRICE_OF_COST = 1e-8
@@ -44,6 +45,11 @@ class Race:
         """The report of highest credit that the search finds; among equals, the cheapest."""
         count = int(np.clip(_STARTS_TIMES_SCENARIOS // len(self.chances), 3, 512))
         best = self._climb(self._starts(count, rng))
+        if count > _FEW_STARTS:
+            # A better report often differs on two questions at once, which no line search sees.
+            shaken = rng.choice(_PERCENTS, (count, len(best)))
+            is_kept = rng.random(shaken.shape) < 0.5
+            best = self._climb(np.vstack([best, np.where(is_kept, best, shaken)]))
         shares = np.linspace(1, 0, min(count, 50), endpoint=False)
         return self._climb(self._rounded(part_way(self.beliefs, best, shares)))
 

@@ -48,11 +48,11 @@ def replay_ending(standings: Standings, count: int = LAST_QUESTIONS) -> Replay:
     last = "question" if len(questions) == 1 else counted(len(questions), "question")
     sentences = [f"A replay of the last {last}, over the ways they could have turned out."]
     best = max(audits, key=lambda audit: audit.gain)
-    if best.level is Level.NONE:
-        sentences.append(
-            f"Nobody near {wording.prize(rules.places)} was found to gain much by bending a "
-            "forecast: honesty was also the way to play for rank."
-        )
+    if not any(question.is_yes_no for question in questions):
+        sentences.append("None of them was a yes/no question, so there was nothing to try.")
+    elif best.level is Level.NONE:
+        prize = wording.prize(rules.places)
+        sentences.append(f"Nobody near {prize} was found to gain much by bending a forecast.")
     else:
         sentences += _lesson(best, has_standings=bool(before.scored))
     return Replay(tuple(sentences), tuple(left_out(before)), questions, audits)

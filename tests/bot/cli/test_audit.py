@@ -49,7 +49,7 @@ def test_the_contenders_in_each_format(audit):
     ]
     assert "per point" in document["flags"][0]["remedy"]
     rows = list(csv.DictReader(audit(ENDGAME, "--format", "csv").stdout.splitlines()))
-    assert [float(row["gain"]) for row in rows] == [0, 0.6]
+    assert [(row["member"], float(row["gain"])) for row in rows] == [("A", 0), ("B", 0.6)]
 
 
 def test_places_and_score_change_the_answer(audit):

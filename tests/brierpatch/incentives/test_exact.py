@@ -12,7 +12,7 @@ from brierpatch.errors import Refusal
 from brierpatch.incentives.exact import audit_contenders, audit_exactly, left_out
 from brierpatch.incentives.measure import Level
 from brierpatch.incentives.replay import replay_ending
-from brierpatch.records import Forecasts, Question
+from brierpatch.records import Contest, Forecasts, Question
 from brierpatch.rules import Prize, Rules, Score
 from brierpatch.scoring.standings import score_contest
 
@@ -139,3 +139,9 @@ def test_a_replay_of_a_runaway_win_finds_nothing():
     replay = replay_ending(standings_of([[0.99, 0.01]] * 12, [True] * 12))
     assert [question.number for question in replay.questions] == [8, 9, 10, 11, 12]
     assert "Nobody near first place" in replay.sentences[1]
+
+
+def test_a_replay_of_multiple_choice_alone_does_not_claim_that_honesty_won():
+    rows = Forecasts.from_rows([(0, None, [0.7, 0.2, 0.1]), (1, None, [0.1, 0.2, 0.7])], 3)
+    contest = Contest([Question(1, "Which?", ("A", "B", "C"), 0)], {1: rows}, {0: "M0", 1: "M1"})
+    assert "nothing to try" in replay_ending(score_contest(contest)).sentences[1]
