@@ -72,8 +72,12 @@ def tournament_of(db: Db, stored: StoredQuestion) -> Tournament:
     return found
 
 
-def member(db: Db, actor: Actor, typed: str | int) -> Member:
-    """By number (from a button), suggestion, mention, id or name. They may have left the server."""
+def member(db: Db, actor: Actor, typed: str | int, *, public: bool = False) -> Member:
+    """By number (from a button), suggestion, mention, id or name. They may have left the server.
+
+    With `public`, someone else whose every forecast is sealed is as unknown as a stranger.
+    """
+    seen_by = actor.user_id if public else None
     text = f"member:{typed}" if isinstance(typed, int) else typed.strip()
     if match := _PICKED_MEMBER.fullmatch(text):
         found = members.by_number(db, actor.guild_id, int(match[1]))
@@ -81,13 +85,17 @@ def member(db: Db, actor: Actor, typed: str | int) -> Member:
         found = members.by_user(db, actor.guild_id, user_id)
     else:
         name = text.removeprefix("@")
-        matches = members.search(db, actor.guild_id, name, SUGGESTIONS) if name else []
+        matches = members.search(db, actor.guild_id, name, SUGGESTIONS, seen_by) if name else []
         matches = [one for one in matches if one.name.casefold() == name.casefold()] or matches
         if len(matches) > 1:
             raise Refusal(
                 "Several members match that name. Pick one from the list, or mention them."
             )
         found = next(iter(matches), None)
+    if public and not (found and members.is_seen_by(db, found, actor.user_id)):
+        raise Refusal(
+            "I have no public forecast by that member. Forecasts show once their question locks."
+        )
     if found is None:
         raise Refusal("I have no record of that member here. They may not have forecast yet.")
     return found
@@ -133,7 +141,8 @@ def suggest_tournaments(db: Db, actor: Actor, typed: str) -> list[Tournament]:
 @reads
 def suggest_members(db: Db, actor: Actor, typed: str) -> list[tuple[Member, str]]:
     """Members for a half-typed name, each with the text that `member` reads as just them."""
-    found = members.search(db, actor.guild_id, typed.strip().removeprefix("@"), SUGGESTIONS)
+    name = typed.strip().removeprefix("@")
+    found = members.search(db, actor.guild_id, name, SUGGESTIONS, seen_by=actor.user_id)
     return [(one, f"member:{one.number}") for one in found]
 
 

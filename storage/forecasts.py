@@ -21,6 +21,10 @@ from storage.sql import Db
 _PUBLIC = """(
     SELECT q.revealed OR NOT t.sealed FROM questions q JOIN tournaments t ON t.id = q.tournament_id
     WHERE q.id = {question})"""
+# For a query on `members`. Being known to the bot at all would give away a first, sealed forecast.
+HAS_PUBLIC_ENTRY = f"""EXISTS (
+    SELECT 1 FROM forecasts f WHERE f.guild_id = members.guild_id AND f.member = members.number
+    AND {_PUBLIC.format(question="f.question_id")})"""
 _STANDING = """
     SELECT member FROM (
         SELECT member, withdrawn, max(entry_id) FROM forecasts WHERE question_id = :question
@@ -105,6 +109,15 @@ def of_member(
         probabilities = None if withdrawn else tuple(values)
         entries.append(Entry(question_id, entry_id, member, at, probabilities, reason))
     return entries
+
+
+def has_entered(db: Db, tournament_id: int, member: int, *, viewer: int | None) -> bool:
+    """Whether a member has an entry in a tournament that `viewer` may see."""
+    query = f"""
+        SELECT 1 FROM questions asked CROSS JOIN forecasts f INDEXED BY forecasts_by_member
+        ON f.guild_id = asked.guild_id AND f.member = ?2 AND f.question_id = asked.id
+        WHERE asked.tournament_id = ?1 AND (?2 IS ?3 OR {_PUBLIC.format(question="asked.id")})"""
+    return bool(sql.scalar(db, query, tournament_id, member, viewer))
 
 
 def count_standing(db: Db, question_id: int) -> int:

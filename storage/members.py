@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from storage import servers, sql
+from storage.forecasts import HAS_PUBLIC_ENTRY
 from storage.sql import Db
 
 
@@ -39,13 +40,28 @@ def by_number(db: Db, guild_id: int, number: int) -> Member | None:
     return row and Member(*row)
 
 
-def search(db: Db, guild_id: int, text: str, limit: int) -> list[Member]:
-    """Members whose name holds `text`, shortest name first. Those who left are among them."""
+def search(
+    db: Db, guild_id: int, text: str, limit: int, seen_by: int | None = None
+) -> list[Member]:
+    """Members whose name holds `text`, shortest name first. Those who left are among them.
+
+    With `seen_by`, a user's id, it finds only that user and members with a public forecast.
+    """
     query = (
-        f"{_SELECT} WHERE guild_id = ? AND instr(lower(name), lower(?)) AND {_ARRIVED} "
-        "ORDER BY length(name), user_id IS NULL, number LIMIT ?"
+        f"{_SELECT} WHERE guild_id = ?1 AND instr(lower(name), lower(?2)) AND {_ARRIVED} "
+        f"AND {_seen_by('?4')} ORDER BY length(name), user_id IS NULL, number LIMIT ?3"
     )
-    return [Member(*row) for row in db.execute(query, (guild_id, text, limit))]
+    return [Member(*row) for row in db.execute(query, (guild_id, text, limit, seen_by))]
+
+
+def is_seen_by(db: Db, member: Member, user_id: int) -> bool:
+    """Whether a user may learn that the bot knows this member, as in `search`."""
+    query = f"SELECT 1 FROM members WHERE guild_id = ?1 AND number = ?2 AND {_seen_by('?3')}"
+    return bool(sql.scalar(db, query, member.guild_id, member.number, user_id))
+
+
+def _seen_by(user: str) -> str:
+    return f"({user} IS NULL OR user_id IS {user} OR {HAS_PUBLIC_ENTRY})"
 
 
 def names(db: Db, guild_id: int, numbers: Iterable[int | None]) -> dict[int, str]:

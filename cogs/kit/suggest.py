@@ -104,7 +104,7 @@ async def tournament(interaction: Interaction, typed: str) -> Pairs:
 
 @autocomplete
 async def member(interaction: Interaction, typed: str) -> Pairs:
-    """Everyone the bot knows here, those who left and imported names included."""
+    """Everyone with a public forecast here, those who left and imported names included."""
     found = await lookup.suggest_members(*context_of(interaction), typed)
     return [(one.name + ("" if one.user_id else " (imported)"), value) for one, value in found]
 
