@@ -75,6 +75,14 @@ class Profile:
                 f"{counted(reports.questions, 'question')}, counting every update: "
                 f"{rule.label} {reports.every.score(rule):.4f}."
             )
+        return lines + self.habits()
+
+    def habits(self) -> list[str]:
+        """Whether updating helped, and how early forecasts came, as far as either is known."""
+        rule, reports = self.rule, self.reports
+        lines: list[str] = []
+        if reports is None:
+            return lines
         if reports.first and reports.final:
             first, final = reports.first.score(rule), reports.final.score(rule)
             effect = "helped" if final < first else "hurt"

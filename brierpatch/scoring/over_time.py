@@ -18,7 +18,7 @@ def time_averaged(
     Members are those with a forecast among `counted`, in rising order. One sweep over the entries
     gives the field's running mean, so the work grows as n log n.
     """
-    moments, cut = _share_of_window(question, counted.times)
+    moments, cut = share_of_window(question, counted.times)
     coin = coin_losses(len(question.options))[:, None]
     is_forecast = counted.is_forecast
     entry_losses = np.where(is_forecast, losses(counted.probabilities, outcome), 0.0)
@@ -55,7 +55,7 @@ def time_averaged(
     return skip[:, None] + totals[:2], skip, totals[2].copy()
 
 
-def _share_of_window(question: Question, times: Floats) -> tuple[Floats, float]:
+def share_of_window(question: Question, times: Floats) -> tuple[Floats, float]:
     """The entries' times and the cut, on a scale from 0 (opening) to 1 (deadline)."""
     if np.isnan(times).any():
         raise Refusal(

@@ -1,0 +1,68 @@
+"""What is behind a board's "Details"."""
+
+from brierpatch.charts.chart import Chart
+from brierpatch.charts.history import history_key
+from brierpatch.phrases import ordinal
+from brierpatch.scoring.convention import convention
+from cogs.kit.pages import Colour, Lines, Page, embed
+from cogs.kit.text import Names, plain
+from cogs.layouts.board import BOARD, packed
+from cogs.layouts.incentives import FLAGS
+from services.board_details import Details
+
+
+def details_page(details: Details, chart: Chart | None) -> Page:
+    """Luck, the common check and the baselines, then the leaders' past ranks."""
+    names, rules, summary = Names(details.names), details.rules, details.summary
+    lines = []
+    if not details.is_official:
+        tag = f", tag {plain(details.choice.tag, 60)}" if details.choice.tag else ""
+        lines.append(
+            f"⚠️ **Not the official board:** {rules.basis} basis, {rules.coverage} coverage{tag}."
+        )
+    lines.append(f"By {rules.score.label} score. **Lower is better.**")
+    fields: list[tuple[str, Lines]] = [
+        ("Skill or luck?", _luck(details, names)),
+        ("Do skips decide it?", _common_check(details, names)),
+        ("Scores to beat", _baselines(details, names)),
+        ("Standings over time", [history_key(names)] if chart else []),
+    ]
+    shown = embed(
+        f"🔎 Details · {plain(details.tournament.name, 130)}",
+        lines,
+        colour=Colour.STANDINGS,
+        fields=fields,
+        footer=convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight),
+    )
+    buttons = [
+        BOARD.button("‹ Back", 0, packed(details.choice)),
+        FLAGS.button("Rank or honesty?", details.tournament.id),
+    ]
+    return Page([shown], [buttons], chart=chart)
+
+
+def _luck(details: Details, names: Names) -> list[str]:
+    ranges = [
+        f"`{one.rank}` {names[one.member]} · likely **{one.span}**" for one in details.luck.ranges
+    ]
+    key = ["A range holds the member's long-run place about 9 times in 10."] if ranges else []
+    return [details.luck.sentence(names), *ranges, *key]
+
+
+def _common_check(details: Details, names: Names) -> list[str]:
+    return [details.common.sentence(names)] + [
+        f"`{row.rank}` {names[row.member]} · **{row.score:.4f}**"
+        + ("" if row.rank == row.board_rank else f" · {ordinal(row.board_rank)} on the board")
+        for row in details.common.rows
+    ]
+
+
+def _baselines(details: Details, names: Names) -> list[str]:
+    rule = details.rules.score
+    lines = [
+        f"{one.name} · **{one.score(rule):.4f}**\n{one.explanation}" for one in details.baselines
+    ]
+    return lines + [
+        f"{names[row.member]}, in first place · **{row.score(rule):.4f}**"
+        for row in details.leaders[:1]
+    ]

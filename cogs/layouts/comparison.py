@@ -1,0 +1,45 @@
+"""Two members head to head."""
+
+from brierpatch.analysis.luck import QUESTIONS_NEEDED
+from brierpatch.phrases import counted, shortened
+from cogs.kit.pages import Colour, Lines, Page, embed
+from cogs.kit.text import Names, plain
+from cogs.layouts.place import standing
+from cogs.layouts.record import record_button
+from services.profiles import Comparison
+
+
+def comparison_page(comparison: Comparison) -> Page:
+    """Who did better on the questions both answered, and where they differed most."""
+    places, result = comparison.places, comparison.result
+    given = [shortened(place.subject.name, 20) for place in places]
+    if given[0] == given[1]:
+        given = [f"{shortened(one, 16)} ({side})" for side, one in enumerate(given, 1)]
+    names = Names({place.subject.number: one for place, one in zip(places, given, strict=True)})
+    first, second = names.values()
+    lines = result.sentences(names)
+    if 0 < result.shared < QUESTIONS_NEEDED:
+        lines.append(f"With only {counted(result.shared, 'question')}, much of this is luck.")
+    means = [
+        f"{names[side.member]} · Brier **{side.brier:.4f}** · Log **{side.log:.4f}**"
+        for side in (result.first, result.second)
+        if result.shared
+    ]
+    gaps = [
+        f"#{question.number} {plain(question.title, 90)}\n{first} {one:.3f} · {second} {other:.3f}"
+        for question, one, other in result.widest
+    ]
+    fields: list[tuple[str, Lines]] = [
+        ("On the shared questions", means),
+        ("Where they differed most", gaps),
+        ("On the board", [f"{names[one.subject.number]} · {standing(one)}" for one in places]),
+    ]
+    shown = embed(
+        f"{first} against {second} · {plain(places[0].tournament.name, 130)}",
+        lines,
+        colour=Colour.STANDINGS,
+        fields=fields,
+        footer="Skips are left out here. The board counts them, so its order can differ.",
+    )
+    records = zip(given, places, strict=True)
+    return Page([shown], [[record_button(f"{one}'s record", place) for one, place in records]])

@@ -1,0 +1,31 @@
+"""Where a member stands, as their record, profile and comparisons all say it."""
+
+from brierpatch.phrases import counted, ordinal
+from brierpatch.rules import Score
+from cogs.kit.text import name, plain
+from services.subjects import Place
+from storage.exclusions import Exclusion
+
+
+def title(kind: str, place: Place) -> str:
+    """What a view is, of whom, and in which tournament."""
+    return f"{kind} · {name(place.subject.name)} · {plain(place.tournament.name, 130)}"
+
+
+def standing(place: Place, rule: Score | None = None) -> str:
+    """The member's score and rank on the board, or why they have none."""
+    row, rule = place.row, rule or place.tournament.rules.score
+    if place.exclusion is Exclusion.VOIDED:
+        return "Voided: these forecasts count for nothing in this tournament."
+    if row is None:
+        return "No scored answer yet."
+    score, rank = row.score(rule), row.rank(rule)
+    if rank is not None:
+        where = f"**{ordinal(rank)}** of {place.ranked:,}"
+    elif place.exclusion is Exclusion.UNRANKED:
+        where = "Unranked in this tournament"
+    elif row.answered < place.answers_needed:
+        where = f"Not ranked yet: {row.answered:,} of {counted(place.answers_needed, 'answer')}"
+    else:
+        where = "Not ranked: no question was answered by everyone who qualifies"
+    return where if score is None else f"{where} · {rule.label} **{score:.4f}**"
