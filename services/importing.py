@@ -130,7 +130,7 @@ def _begin(db: Db, actor: Actor, upload: Upload, contest: Contest, fingerprint: 
     tournament_id = tournaments.add(
         db,
         guild_id,
-        replace(upload.rules, sealed=False),
+        upload.rules,
         "importing",
         name=upload.name,
         origin=Origin.IMPORTED,

@@ -70,7 +70,6 @@ class Glance:
     notes: tuple[str, ...]
     summary: Summary
     leaders: list[tuple[str, Row]]
-    has_times: bool
     fingerprint: str
 
 
@@ -91,7 +90,6 @@ def glance(upload: Upload) -> Glance | Doubt:
         reading.summary,
         standings.summary,
         [(contest.names[row.member], row) for row in rows],
-        any(question.cut < np.inf for question in contest.questions),
         _fingerprint(contest),
     )
 

@@ -24,8 +24,6 @@ def import_preview(preview: ImportPreview) -> Page:
         return _question(preview.draft_id, found)
     summary, rules = found.summary, upload.rules
     lines = [f"- {plain(sentence, 400)}" for sentence in found.notes]
-    if found.has_times:
-        lines.append(f"- Times without a zone were read as {plain(upload.timezone)}.")
     effects = [
         "It becomes a finished tournament, apart from the others. Its names are not tied to "
         "members here, and nothing is posted.",
@@ -33,8 +31,8 @@ def import_preview(preview: ImportPreview) -> Page:
     ]
     if summary.counts.pending:
         effects.append(
-            f"⚠️ No outcome for **{counted(summary.counts.pending, 'question')}**. Attach an "
-            "outcomes file now, or use /question resolve later."
+            f"⚠️ No outcome for **{counted(summary.counts.pending, 'question')}**. Import it again "
+            "with the outcomes option, or use /question resolve later."
         )
     leaders = [_leader(*leader, summary.counts.scored) for leader in found.leaders]
     footer = [

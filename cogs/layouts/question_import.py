@@ -59,11 +59,11 @@ def _lines(plan: QuestionPlan) -> list[str | None]:
         plain(" ".join(f"#{tag}" for tag in plan.tags), 50),
         f"counts {plan.weight:g}×" if plan.weight != 1 else "",
         f"result {when(plan.resolves_at, 'D')}" if plan.resolves_at else "",
-        plain(plan.criteria, 70) or "no criteria",
+        plain(plan.criteria, 60) or "no criteria",
     ]
     return [
-        f"**{plain(plan.title, 150)}**",
+        f"❓ **{plain(plan.title, 140)}**",
         f"🗓️ Opens {when(plan.opens_at)}" if plan.opens_at else None,
         f"⏳ Closes {when(plan.closes_at)}",
-        f"-# {' · '.join(filter(None, small_print))}\n",
+        f"📝 {' · '.join(filter(None, small_print))}\n",
     ]

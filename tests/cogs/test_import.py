@@ -215,6 +215,8 @@ async def test_other_commands_cope_with_an_odd_import_and_never_reopen_it(world)
     assert "The imported file" in text(history)
     assert (await said(world.mod, "tournament log", tournament="Odd")).count("imported") == 1
 
+    assert "Visible crowd" not in await said(world.mod, "tournament audit", tournament="Odd")
+
     stored = counts(world)
     for person, command, options in [
         (ann, "forecast", {"question": pending, "probability": "70"}),

@@ -28,6 +28,15 @@ async def test_a_list_is_previewed_page_by_page_and_asked_together(world):
     assert "Match 2?" in text(world.card(2))
 
 
+async def test_a_page_of_the_longest_questions_shows_them_all(world):
+    options = ";".join(f"{number}{'o' * 70}" for number in range(10))
+    tags = ";".join(f"{number}{'t' * 20}" for number in range(5))
+    rest = f"2w,1w,3w,{'c' * 900},{options},{tags},12.5"
+    rows = "".join(f"Match {number} {'x' * 190},{rest}\n" for number in range(8))
+    file = listing(rows, "title,closes,opens,resolves,criteria,options,tags,weight")
+    assert text(await world.mod.run("question import", file=file)).count("counts 12.5×") == 8
+
+
 async def test_the_example_keeps_its_options_tags_and_weight(world):
     await world.mod.confirm("question import", file=("q.csv", example("questions.csv").encode()))
     assert world.query("SELECT options, tags, weight, closes_at FROM questions")[1] == (
