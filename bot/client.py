@@ -6,6 +6,7 @@ import json
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any, cast
 
 import discord
 from discord import app_commands
@@ -13,6 +14,8 @@ from discord import app_commands
 from bot.background import Background
 from bot.delivery.cards import refresh_cards
 from bot.delivery.posts import deliver_lane
+from bot.doorway import Doorway
+from bot.roll import Roll
 from brierpatch.errors import Refusal
 from cogs.kit import routes
 from cogs.kit.features import load_features
@@ -23,10 +26,26 @@ from services.app import App
 from services.tick import tick
 
 _PRESSES = {discord.InteractionType.component, discord.InteractionType.modal_submit}
+# Whatever can give the bot its channel back.
+_ACCESS_EVENTS = (
+    "on_guild_available",
+    "on_guild_join",
+    "on_guild_channel_update",
+    "on_guild_role_update",
+    "on_guild_role_delete",
+    "on_member_update",
+    "on_thread_join",
+    "on_thread_update",
+)
+_SECONDS_TO_FINISH = 5
 
 
 class Tree(app_commands.CommandTree[Host]):
     """Sends what fails before a command even starts to the same error policy."""
+
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        """Whether to run a command or an autocomplete."""
+        return cast(Brierpatch, self.client).doorway.admits(interaction.id)
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         """Explain the failure to the user."""
@@ -50,6 +69,8 @@ class Brierpatch(Host):
             tree_cls=Tree,
             intents=discord.Intents(guilds=True),
             max_messages=None,
+            # A longer wait is the outbox's to make, so that a post arrives near its noted time.
+            max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
@@ -57,7 +78,12 @@ class Brierpatch(Host):
         self.app = app
         self.clock = clock
         self.throttle = Throttle()
-        self.background = Background()
+        self.background = Background(clock)
+        self.doorway = Doorway()
+        self._roll = Roll(self, clock)
+        self._access_changed: set[int] = set()
+        for event in _ACCESS_EVENTS:
+            self.add_listener(self._note_access_change, event)
         # Hundreds of direct messages or editions must leave room for a lock's post.
         self._direct_messages = asyncio.Semaphore(2)
         self._scoring = asyncio.Semaphore(2)
@@ -74,7 +100,7 @@ class Brierpatch(Host):
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """Route presses and forms. Commands have already gone to the tree."""
-        if interaction.type in _PRESSES:
+        if interaction.type in _PRESSES and self.doorway.admits(interaction.id):
             await routes.dispatch(interaction)
 
     async def on_posts_queued(self) -> None:
@@ -84,11 +110,15 @@ class Brierpatch(Host):
     async def tick(self) -> None:
         """Make the changes that time has brought, and start whatever they leave to do."""
         app, clock, start = self.app, self.clock, self.background.start
+        if changed := set(self._access_changed):
+            await postbook.try_again(app, changed, clock())
+            self._access_changed -= changed
         due = await tick(app, clock())
         if due.posts:
             await self._start_lanes()
         if due.cards:
-            for guild_id in await postbook.servers_with_stale_cards(app, clock()):
+            stale = await postbook.servers_with_stale_cards(app, clock())
+            for guild_id in filter(self._roll.can_reach, stale):
                 start(("cards", guild_id), partial(refresh_cards, self, guild_id, clock))
         if due.editions:
             for owing in await editions.due(app, clock()):
@@ -97,8 +127,20 @@ class Brierpatch(Host):
                     partial(self._issue, owing.guild_id, owing.id),
                     self._scoring,
                 )
+        if due.purges or self._roll.has_news:
+            start("roll", self._roll.update)
         if app.wants_sweep(clock()):
             start("sweep", partial(app.sweep, clock()))
+
+    async def finish_work(self) -> None:
+        """Take nothing new, and let receipts and posts that are under way go out."""
+        await asyncio.gather(
+            self.doorway.close(_SECONDS_TO_FINISH), self.background.stop(_SECONDS_TO_FINISH)
+        )
+
+    async def _note_access_change(self, changed: Any, *_: object) -> None:
+        guild = changed if isinstance(changed, discord.Guild) else changed.guild
+        self._access_changed.add(guild.id)
 
     async def _issue(self, guild_id: int, tournament_id: int) -> None:
         await editions.issue(self.app, guild_id, tournament_id, self.clock())
@@ -106,5 +148,6 @@ class Brierpatch(Host):
 
     async def _start_lanes(self) -> None:
         for lane in await postbook.due_lanes(self.app, self.clock()):
-            turn = None if lane.member is None else self._direct_messages
-            self.background.start(lane, partial(deliver_lane, self, lane, self.clock), turn)
+            if self._roll.can_reach(lane.guild_id):
+                turn = None if lane.member is None else self._direct_messages
+                self.background.start(lane, partial(deliver_lane, self, lane, self.clock), turn)

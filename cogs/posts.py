@@ -46,7 +46,7 @@ async def _locks(app: App, post: Post) -> Page | None:
         return None
     page = layout.locks(locked)
     if len(locked) == 1 and len(locked[0][1]) > 1:
-        page.chart = await app.workshop.draw(crowd_chart, *locked[0])
+        page.chart = await app.workshop.draw_promptly(crowd_chart, *locked[0])
     return page
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from storage.ledger import Ledger
+from storage.ledger import Ledger, WriteFailed
 from storage.sql import Db
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Work = Callable[[Db, Sequence[Item]], Sequence[Result]]
+_Waiting = tuple[Any, asyncio.Future[Any]]
 
 
 class GroupCommit:
@@ -18,7 +19,7 @@ class GroupCommit:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._waiting: dict[Work[Any, Any], list[tuple[Any, asyncio.Future[Any]]]] = {}
+        self._waiting: dict[Work[Any, Any], list[_Waiting]] = {}
         self._committer: asyncio.Task[None] | None = None
 
     async def submit(self, work: Work[Item, Result], item: Item) -> Result:
@@ -37,17 +38,25 @@ class GroupCommit:
     async def _commit_all(self) -> None:
         while self._waiting:
             work = next(iter(self._waiting))
-            items, futures = zip(*self._waiting.pop(work), strict=True)
-            try:
-                results = await self._ledger.write(partial(_apply, work, items))
-            except Exception as error:
-                for future in futures:
-                    if not future.done():
-                        future.set_exception(error)
-            else:
-                for future, result in zip(futures, results, strict=True):
-                    if not future.done():
-                        future.set_result(result)
+            await self._commit(work, self._waiting.pop(work))
+
+    async def _commit(self, work: Work[Any, Any], batch: list[_Waiting]) -> None:
+        items, futures = zip(*batch, strict=True)
+        try:
+            results = await self._ledger.write(partial(_apply, work, items))
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, WriteFailed):
+                # One item that trips a bug must not take the others with it.
+                await self._commit(work, batch[: len(batch) // 2])
+                await self._commit(work, batch[len(batch) // 2 :])
+                return
+            for future in futures:
+                if not future.done():
+                    future.set_exception(error)
+        else:
+            for future, result in zip(futures, results, strict=True):
+                if not future.done():
+                    future.set_result(result)
 
 
 def _apply(work: Work[Item, Result], items: Sequence[Item], db: Db) -> Sequence[Result]:

@@ -1,15 +1,17 @@
 """The bookkeeping of delivery: what is next, what was tried, and what came of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from brierpatch.lifecycle import MINUTE
-from services.app import reads, writes
-from storage import cards, members, outbox, questions, servers
+from services.app import App, reads, writes
+from storage import cards, members, outbox, servers
 from storage.outbox import Lane, Post, PostKind
 from storage.questions import StoredQuestion
 from storage.sql import Db
 
-_LONGEST_WAIT = 5 * MINUTE
+# Where Discord refuses, each try counts against the host's address. An outage is soon over.
+_WAIT_WHILE_BLOCKED, _WAIT_IN_AN_OUTAGE = 15 * MINUTE, MINUTE
 
 due_lanes = reads(outbox.due_lanes)
 servers_with_stale_cards = reads(cards.servers_due)
@@ -54,11 +56,34 @@ def delivered(db: Db, post: Post, message: tuple[int, int] | None, now: float) -
 
 
 @writes
-def postpone(db: Db, post: Post, now: float, channel_problem: str | None = None) -> None:
+def postpone(db: Db, post: Post, now: float, channel_problem: str | None, at_least: float) -> None:
     """Try again later, each time after twice the wait. The rest of the lane waits with it."""
-    outbox.update(db, post.id, send_due=now + min(2 ** min(post.attempts, 16), _LONGEST_WAIT))
+    longest = _WAIT_IN_AN_OUTAGE if channel_problem is None else _WAIT_WHILE_BLOCKED
+    wait = max(min(2 ** min(post.attempts, 16), longest), at_least)
+    outbox.update(db, post.id, send_due=now + wait)
     if channel_problem is not None and post.lane.member is None:
         servers.update(db, post.lane.guild_id, channel_problem=channel_problem)
+
+
+async def try_again(app: App, guild_ids: Iterable[int], now: float) -> None:
+    """Access may have changed on these servers, so what is blocked there need wait no longer."""
+    if blocked := await _blocked(app, guild_ids, now):
+        await _unblock(app, blocked, now)
+
+
+@reads
+def _blocked(db: Db, guild_ids: Iterable[int], now: float) -> list[int]:
+    put_off = cards.servers_put_off(db, now)
+    stored = filter(None, (servers.get(db, guild_id) for guild_id in guild_ids))
+    return [one.guild_id for one in stored if one.channel_problem or one.guild_id in put_off]
+
+
+@writes
+def _unblock(db: Db, guild_ids: list[int], now: float) -> None:
+    for guild_id in guild_ids:
+        if post := outbox.head(db, Lane(guild_id)):
+            outbox.update(db, post.id, send_due=now, attempts=min(post.attempts, 1))
+        cards.bring_forward(db, guild_id, now)
 
 
 @writes
@@ -80,14 +105,19 @@ def stop_direct_messages(db: Db, lane: Lane) -> None:
 
 
 @writes
+def editing_cards(db: Db, stale: list[StoredQuestion], now: float) -> None:
+    """Set the next try before this one, so that a disk that takes no write causes no edit."""
+    cards.put_off(db, stale, now + cards.DEBOUNCE)
+
+
+@writes
 def cards_refreshed(
-    db: Db, shown: list[StoredQuestion], failed: list[StoredQuestion], now: float
+    db: Db, shown: list[StoredQuestion], blocked: list[StoredQuestion], now: float
 ) -> None:
-    """Note the cards that now show these questions, and those to try again later."""
+    """Note the cards that now show these questions, and those that the bot may not edit."""
     for question in shown:
         cards.mark_shown(db, question, now)
-    for question in failed:
-        questions.update(db, question.id, card_due=now + _LONGEST_WAIT)
+    cards.put_off(db, blocked, now + _WAIT_WHILE_BLOCKED)
 
 
 def _recipient(db: Db, post: Post) -> int | None:

@@ -1,5 +1,6 @@
 """`/setup`, and what moderators need to hear about their server."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from brierpatch.errors import Refusal
@@ -9,8 +10,9 @@ from brierpatch.parsing.zones import read_zone
 from brierpatch.rules import Rules
 from services.actors import Actor, record
 from services.app import App, reads, writes
-from storage import outbox, questions, servers, tournaments
+from storage import outbox, questions, servers, suggestions, tournaments
 from storage.events import Kind
+from storage.ledger import WriteFailed
 from storage.outbox import Lane, Post
 from storage.questions import Search
 from storage.servers import Server
@@ -63,13 +65,15 @@ class Attention:
     channel_problem: str | None
     refused: list[Post]
     overdue: list[int]
+    suggestions: int
 
 
 async def needs_attention(app: App, actor: Actor) -> Attention:
     """What is wrong or waiting on a moderator's server. A refused post is told of once."""
     attention = await _look(app, actor)
     if attention.refused:
-        await _forget(app, attention.refused)
+        with suppress(WriteFailed):  # The moderator's own change is saved, and must be told so.
+            await _forget(app, attention.refused)
     return attention
 
 
@@ -79,7 +83,8 @@ def _look(db: Db, actor: Actor) -> Attention:
     locked = questions.find(db, Search(actor.guild_id, actor.at, (Stage.LOCKED,), overdue=True), 20)
     overdue = [question.number for question in locked]
     problem = server.channel_problem if server else None
-    return Attention(problem, outbox.parked(db, actor.guild_id), overdue)
+    waiting = suggestions.count_waiting(db, actor.guild_id)
+    return Attention(problem, outbox.parked(db, actor.guild_id), overdue, waiting)
 
 
 @writes

@@ -5,6 +5,7 @@ wait. The worker starts when first needed and stops once idle.
 """
 
 import asyncio
+import importlib
 import logging
 import multiprocessing
 import os
@@ -38,13 +39,35 @@ def _follow_parent() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-class Workshop:
-    """Runs top-level functions of plain data in a worker that `start` makes."""
+def _load_matplotlib() -> None:
+    importlib.import_module("matplotlib.backends.backend_agg")
+    importlib.import_module("matplotlib.figure")
 
-    def __init__(self, start: Callable[[], Executor] = worker_process) -> None:
+
+class Workshop:
+    """Runs top-level functions of plain data in a worker that `start` makes.
+
+    `patience` is how many seconds `draw_promptly` waits.
+    """
+
+    def __init__(
+        self, start: Callable[[], Executor] = worker_process, patience: float | None = None
+    ) -> None:
         self._start = start
+        self._patience = patience
         self._worker: Executor | None = None
         self._used = False
+
+    @property
+    def is_started(self) -> bool:
+        """Whether there is a worker."""
+        return self._worker is not None
+
+    def warm_up(self) -> None:
+        """Start the worker and have it load matplotlib, which takes longer than any chart."""
+        self._worker = self._worker or self._start()
+        self._used = True
+        self._worker.submit(_load_matplotlib)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The job's result."""
@@ -66,6 +89,16 @@ class Workshop:
             return await self.run(job, *args, **kwargs)
         except Exception:
             _log.exception("Could not draw %s", job.__name__)
+            return None
+
+    async def draw_promptly(
+        self, job: Callable[P, Chart], *args: P.args, **kwargs: P.kwargs
+    ) -> Chart | None:
+        """Like `draw`, for a post that must not wait behind the worker's other jobs."""
+        try:
+            return await asyncio.wait_for(self.draw(job, *args, **kwargs), self._patience)
+        except TimeoutError:
+            _log.warning("The worker was busy, so a post went without its chart")
             return None
 
     def sweep(self) -> None:

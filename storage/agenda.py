@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from storage.sql import Db
+from storage.sql import Db, scalar
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +40,8 @@ _QUERY = "SELECT " + ", ".join(
 def at(db: Db, now: float) -> Agenda:
     """One look at the front of each index of due times."""
     return Agenda(*map(bool, db.execute(_QUERY, (now,)).fetchone()))
+
+
+def has_reveal_by(db: Db, time: float) -> bool:
+    """Whether any question's crowd is to be shown by then."""
+    return bool(scalar(db, "SELECT 1 FROM questions WHERE reveal_due <= ? LIMIT 1", time))

@@ -47,3 +47,20 @@ def due(db: Db, guild_id: int, now: float) -> list[int]:
     """The ids of one server's questions with a stale card."""
     query = "SELECT id FROM questions WHERE card_due <= ? AND +guild_id = ?"
     return sql.column(db, query, now, guild_id)
+
+
+def put_off(db: Db, stale: Iterable[StoredQuestion], until: float) -> None:
+    """Leave these cards for later, but for any whose question has changed again."""
+    query = "UPDATE questions SET card_due = ? WHERE id = ? AND revision = ?"
+    db.executemany(query, [(until, question.id, question.revision) for question in stale])
+
+
+def servers_put_off(db: Db, now: float) -> set[int]:
+    """The servers with a card that is waiting for longer than any debounce."""
+    return set(sql.column(db, "SELECT guild_id FROM questions WHERE card_due > ?", now + DEBOUNCE))
+
+
+def bring_forward(db: Db, guild_id: int, now: float) -> None:
+    """Make those cards of one server due."""
+    query = "UPDATE questions SET card_due = ? WHERE card_due > ? AND +guild_id = ?"
+    db.execute(query, (now, now + DEBOUNCE, guild_id))

@@ -1,16 +1,18 @@
 """The open database: one writer, two readers, and a whole transaction per call."""
 
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Self, TypeVar, cast
 
 import aiosqlite
-import filelock
 
 from brierpatch.errors import Refusal
-from storage.migrate import format_of, migrate
+from storage import backups
+from storage.files import owning
+from storage.migrate import format_of, migrate, migrations
 from storage.sql import Db
 
 T = TypeVar("T")
@@ -43,7 +45,7 @@ class Ledger:
         try:
             self._claim_file()
             self._writer = await self._connect()
-            await self._writer.run(_prepare_writer)
+            await self._writer.run(lambda db: _prepare_writer(db, self.path))
             self._reader = await self._connect()
             self._scanner = await self._connect()
             for reader in (self._reader, self._scanner):
@@ -74,14 +76,12 @@ class Ledger:
         """Run long `work` on one snapshot, on a thread where it holds up no quick read."""
         return await self._scanner.run(lambda db: _transaction(db, "BEGIN", work))
 
+    async def empty_log(self) -> None:
+        """Move the write-ahead log into the file and cut it to nothing, unless it is being read."""
+        await self._writer.run(_empty_log)
+
     def _claim_file(self) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        # Beside the real file, so that a link to it is no second name.
-        lock = filelock.FileLock(f"{self.path.resolve()}.lock", blocking=False, thread_local=False)
-        try:
-            self._resources.enter_context(lock)
-        except filelock.Timeout:
-            raise Refusal(f"Another Brierpatch is already using {self.path}.") from None
+        self._resources.enter_context(owning(self.path))
         if not self.path.exists():
             self.path.touch(mode=0o600)  # It will hold sealed forecasts.
 
@@ -91,13 +91,25 @@ class Ledger:
         return connection
 
 
-def _prepare_writer(db: Db) -> None:
-    format_of(db)  # Refuse a stranger's file before changing its journal mode.
+def _prepare_writer(db: Db, path: Path) -> None:
+    # This also refuses a stranger's file before changing its journal mode.
+    if 0 < format_of(db) < len(migrations()):
+        backups.make(path, "upgrade", time.time())
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA secure_delete = ON")  # Erased rows must not linger in free pages.
     migrate(db)
     db.execute("PRAGMA foreign_keys = ON")
+
+
+def _empty_log(db: Db) -> None:
+    db.execute("PRAGMA busy_timeout = 0")  # Waiting for a reader would hold up forecasts.
+    try:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    except sqlite3.OperationalError as error:
+        raise WriteFailed(str(error)) from error
+    finally:
+        db.execute("PRAGMA busy_timeout = 5000")
 
 
 def _transaction(db: Db, begin: str, work: Callable[[Db], T]) -> T:

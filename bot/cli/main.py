@@ -3,6 +3,7 @@
 import typer
 
 from bot.cli.audit import audit
+from bot.cli.hosting import backup, check, restore, run
 from bot.cli.report import report
 from bot.cli.score import score
 
@@ -12,6 +13,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(run)
 app.command()(score)
 app.command()(report)
 app.command()(audit)
+app.command()(backup)
+app.command()(restore)
+app.command()(check)

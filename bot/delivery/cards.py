@@ -3,10 +3,9 @@
 import logging
 from collections.abc import Callable
 
-import aiohttp
 import discord
 
-from bot.delivery.failures import ChannelUnusable, Fate, classify
+from bot.delivery.failures import EXPECTED, Fate, classify
 from bot.delivery.posts import usable_channel
 from cogs.kit.host import Host
 from cogs.layouts.card import public_card
@@ -18,18 +17,26 @@ _log = logging.getLogger(__name__)
 
 async def refresh_cards(host: Host, guild_id: int, clock: Callable[[], float]) -> None:
     """Bring one server's stale cards up to date. One that was deleted is left deleted."""
-    shown, waiting = [], []
-    for card in await announcements.stale_cards(host.app, guild_id, clock()):
+    stale = await announcements.stale_cards(host.app, guild_id, clock())
+    await postbook.editing_cards(host.app, [card.question for card in stale], clock())
+    shown = []
+    failed: dict[int | None, Fate] = {}  # After one failure, a channel's other cards are not tried.
+    for card in stale:
+        if card.question.card_channel_id in failed:
+            continue
         try:
             await _edit(host, card, clock())
-        except (discord.HTTPException, aiohttp.ClientError, OSError, ChannelUnusable) as error:
+        except EXPECTED as error:
             failure = classify(error)
             if not isinstance(error, discord.NotFound) and failure.fate is not Fate.REFUSED:
                 _log.warning("A card on server %d was not edited: %s", guild_id, failure.cause)
-                waiting.append(card.question)
+                failed[card.question.card_channel_id] = failure.fate
                 continue
         shown.append(card.question)
-    await postbook.cards_refreshed(host.app, shown, waiting, clock())
+    done = {question.id for question in shown}
+    left = (card.question for card in stale if card.question.id not in done)
+    blocked = [question for question in left if failed[question.card_channel_id] is Fate.BLOCKED]
+    await postbook.cards_refreshed(host.app, shown, blocked, clock())
 
 
 async def _edit(host: Host, card: Card, now: float) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+import aiohttp
 import discord
 
 
@@ -17,15 +18,24 @@ class Fate(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """A fate, and its cause in words for moderators."""
+    """A fate, its cause in words for moderators, and the seconds that Discord asks to wait."""
 
     fate: Fate
     cause: str
+    wait: float = 0
 
 
 class ChannelUnusable(Exception):
     """Known without asking Discord, whose refusals count against the host's address."""
 
+
+EXPECTED = (
+    discord.HTTPException,
+    discord.RateLimited,
+    aiohttp.ClientError,
+    OSError,
+    ChannelUnusable,
+)
 
 _GONE = Failure(Fate.BLOCKED, "My channel no longer exists.")
 _BARRED = Failure(Fate.BLOCKED, "I am not allowed to post in my channel.")
@@ -54,6 +64,8 @@ def classify(error: Exception) -> Failure:
     """The fate of a post that failed with `error`. When in doubt, it is tried again."""
     if isinstance(error, ChannelUnusable):
         return Failure(Fate.BLOCKED, str(error))
+    if isinstance(error, discord.RateLimited):
+        return Failure(Fate.RETRY, "Discord asked for a pause.", error.retry_after)
     if isinstance(error, discord.HTTPException):
         if error.code in _BY_CODE:
             return _BY_CODE[error.code]
@@ -61,4 +73,5 @@ def classify(error: Exception) -> Failure:
             return Failure(Fate.REFUSED, f"Discord's error {error.code or error.status}.")
         if error.status in {403, 404}:
             return _BARRED
+        return Failure(Fate.RETRY, f"Discord answered {error.status}.")
     return Failure(Fate.RETRY, type(error).__name__)

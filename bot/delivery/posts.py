@@ -8,10 +8,9 @@ import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-import aiohttp
 import discord
 
-from bot.delivery.failures import ChannelUnusable, Fate, classify
+from bot.delivery.failures import EXPECTED, ChannelUnusable, Fate, classify
 from brierpatch.lifecycle import MINUTE
 from brierpatch.phrases import listed
 from cogs.kit.channels import Channel, missing_permissions
@@ -27,7 +26,6 @@ _log = logging.getLogger(__name__)
 
 # Allows for a host's clock that is off, and for discord.py's own retries.
 _SEARCH_BEFORE, _SEARCH_AFTER = 10 * MINUTE, 30 * MINUTE
-_EXPECTED = (discord.HTTPException, aiohttp.ClientError, OSError, ChannelUnusable)
 _ATTEMPTS_AT_A_BUG = 5
 
 
@@ -47,19 +45,24 @@ async def deliver_lane(host: Host, lane: Lane, clock: Callable[[], float]) -> No
 
 def usable_channel(host: Host, guild_id: int, channel_id: int) -> discord.PartialMessageable:
     """A server's channel, unless what the gateway has told us already rules it out."""
-    guild = host.get_guild(guild_id)
-    if guild is None or guild.unavailable:
-        raise ConnectionError("the server is unavailable")
     # An archived thread is not cached, yet a post can reopen it, so only Discord can say.
-    known = guild.get_channel_or_thread(channel_id)
+    known = _available_server(host, guild_id).get_channel_or_thread(channel_id)
     if isinstance(known, Channel) and (missing := missing_permissions(known)):
         raise ChannelUnusable(f"I need {listed(missing)} in #{known.name}.")
     return host.get_partial_messageable(channel_id, guild_id=guild_id)
 
 
+def _available_server(host: Host, guild_id: int) -> discord.Guild:
+    guild = host.get_guild(guild_id)
+    if guild is None or guild.unavailable:
+        raise ConnectionError("the server is unavailable")
+    return guild
+
+
 async def _deliver(host: Host, claim: Claim, clock: Callable[[], float]) -> discord.Message | None:
     post, is_direct = claim.post, claim.post.lane.member is not None
     if is_direct:
+        _available_server(host, post.lane.guild_id)
         channel_id = (await host.create_dm(discord.Object(claim.recipient_id))).id
         channel = host.get_partial_messageable(channel_id)
     else:
@@ -100,19 +103,20 @@ async def _find(host: Host, post: Post, current_channel_id: int) -> discord.Mess
 
 
 async def _note_failure(host: Host, post: Post, error: Exception, now: float) -> None:
-    failure, is_expected = classify(error), isinstance(error, _EXPECTED)
+    failure, is_expected = classify(error), isinstance(error, EXPECTED)
     facts = (post.kind, post.mark, post.lane.guild_id, failure.cause)
     if is_expected:
         _log.warning("The %s post %s for server %d failed: %s", *facts)
     else:
         _log.error("The %s post %s for server %d failed: %s", *facts, exc_info=error)
 
-    if failure.fate is Fate.DMS_CLOSED and post.lane.member is not None:
+    is_direct = post.lane.member is not None  # No moderator can mend a blocked one.
+    if failure.fate is Fate.DMS_CLOSED and is_direct:
         await postbook.stop_direct_messages(host.app, post.lane)
-    elif failure.fate is Fate.REFUSED:
+    elif failure.fate is Fate.REFUSED or (is_direct and failure.fate is Fate.BLOCKED):
         await postbook.park(host.app, post, failure.cause, now)
     elif not is_expected and post.attempts >= _ATTEMPTS_AT_A_BUG:
         await postbook.park(host.app, post, f"I could not write it (reference {post.mark}).", now)
     else:
         problem = failure.cause if failure.fate is Fate.BLOCKED else None
-        await postbook.postpone(host.app, post, now, problem)
+        await postbook.postpone(host.app, post, now, problem, failure.wait)

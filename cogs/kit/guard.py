@@ -4,19 +4,16 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 
-import aiohttp
 import discord
 
 from brierpatch.errors import Refusal
 from cogs.kit.host import Interaction, stamp_of
 from cogs.kit.pages import note
-from cogs.kit.replies import tell
+from cogs.kit.replies import ReplyLost, tell
 from cogs.kit.text import prose
 from storage.ledger import WriteFailed
 
 _log = logging.getLogger(__name__)
-
-_EXPIRED, _ALREADY_ANSWERED = 10062, 40060
 
 
 async def guarded(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
@@ -30,17 +27,12 @@ async def guarded(interaction: Interaction, work: Callable[[], Awaitable[None]])
 
 async def explain(interaction: Interaction, error: Exception) -> None:
     """Tell the user what happened. An exception's own text stays in the log."""
-    if _is_unanswerable(error):
-        _log.warning("Could not answer interaction %d: %s", interaction.id, type(error).__name__)
-        return
     try:
+        if isinstance(error, ReplyLost):
+            raise error  # An apology would suggest that the deed itself had failed.
         await tell(interaction, note(_apology(error)))
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as failure:
-        _log.warning("Could not answer interaction %d: %s", interaction.id, type(failure).__name__)
-
-
-def _is_unanswerable(error: Exception) -> bool:
-    return isinstance(error, discord.HTTPException) and error.code in {_EXPIRED, _ALREADY_ANSWERED}
+    except (ReplyLost, discord.HTTPException) as failure:
+        _log.warning("Could not answer interaction %d: %s", interaction.id, failure)
 
 
 def _apology(error: Exception) -> str:

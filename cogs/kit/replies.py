@@ -1,43 +1,99 @@
 """Answering an interaction. Replies are private unless shared on purpose."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import aiohttp
 import discord
 
 from cogs.kit.host import Interaction
 from cogs.kit.pages import Page
 
+_Kind = discord.InteractionResponseType
+_Send = Callable[[], Awaitable[object]]
+
+_ALREADY_ANSWERED = 40060
+_TOO_LATE = {10062, 10015, 50027}  # The three seconds, or the token's 15 minutes, have passed.
+_PAUSES = (0.05, 0.2, 0.5, 1)
+
+
+class ReplyLost(Exception):
+    """Discord did not take an answer. Whatever it was to report has still happened."""
+
 
 async def tell(interaction: Interaction, page: Page) -> None:
     """Answer with a new private message."""
-    kind = interaction.response.type
+    kind = interaction.extras.get("response")
     if kind is None:
-        await interaction.response.send_message(**page.arguments(), ephemeral=True)
-    elif kind is discord.InteractionResponseType.deferred_channel_message:
-        await interaction.edit_original_response(**page.arguments(editing=True))
+        reply = interaction.response.send_message
+        await _respond(
+            interaction, _Kind.channel_message, lambda: reply(**page.arguments(), ephemeral=True)
+        )
+    elif kind is _Kind.deferred_channel_message:
+        await show(interaction, page)
     else:
-        await interaction.followup.send(**page.arguments(), ephemeral=True)
+        await _insist(lambda: interaction.followup.send(**page.arguments(), ephemeral=True))
 
 
 async def show(interaction: Interaction, page: Page) -> None:
     """Answer in place of the private message that was pressed, or else with a new one."""
-    if interaction.response.is_done():
-        await interaction.edit_original_response(**page.arguments(editing=True))
+    if "response" in interaction.extras:
+        await _insist(lambda: interaction.edit_original_response(**page.arguments(editing=True)))
     elif _is_on_private_message(interaction):
-        await interaction.response.edit_message(**page.arguments(editing=True))
+        edit = interaction.response.edit_message
+        await _respond(
+            interaction, _Kind.message_update, lambda: edit(**page.arguments(editing=True))
+        )
     else:
         await tell(interaction, page)
 
 
 async def share(interaction: Interaction, page: Page) -> None:
     """After deferring a press in place, answer for the whole channel to see."""
-    await interaction.followup.send(**page.arguments())
+    # Tried once: the member can see whether it arrived, and a second copy would be public.
+    await _insist(lambda: interaction.followup.send(**page.arguments()), pauses=())
 
 
 async def defer(interaction: Interaction, *, in_place: bool = True) -> None:
     """Acknowledge now what may take over three seconds. `show` then gives the answer."""
+    wait = interaction.response.defer
     if in_place and _is_on_private_message(interaction):
-        await interaction.response.defer()
+        await _respond(interaction, _Kind.deferred_message_update, wait)
     else:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await _respond(
+            interaction, _Kind.deferred_channel_message, lambda: wait(ephemeral=True, thinking=True)
+        )
+
+
+async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
+    """Answer with a form."""
+    await _respond(interaction, _Kind.modal, lambda: interaction.response.send_modal(form))
+
+
+async def _respond(interaction: Interaction, kind: _Kind, send: _Send) -> None:
+    assert "response" not in interaction.extras, "an interaction takes one first response"
+    await _insist(send)
+    # discord.py would not know of a response that arrived but whose confirmation was lost.
+    interaction.extras["response"] = kind
+
+
+async def _insist(send: _Send, pauses: tuple[float, ...] = _PAUSES) -> None:
+    """discord.py repeats a request after a 5xx, but not after a dropped connection."""
+    try:
+        for pause in pauses:
+            with suppress(aiohttp.ClientError, OSError):
+                await send()
+                return
+            await asyncio.sleep(pause)
+        await send()
+    except (aiohttp.ClientError, OSError) as error:
+        raise ReplyLost(type(error).__name__) from error
+    except discord.HTTPException as error:
+        if error.code in _TOO_LATE or error.status == 429 or error.status >= 500:
+            raise ReplyLost(f"status {error.status}, code {error.code}") from error
+        if error.code != _ALREADY_ANSWERED:  # That means an earlier try arrived after all.
+            raise
 
 
 def _is_on_private_message(interaction: Interaction) -> bool:

@@ -8,6 +8,7 @@ CREATE TABLE servers (
     moderator_role_id INTEGER,
     weekly TEXT NOT NULL DEFAULT 'mon 09:00',
     weekly_due REAL,
+    application_id INTEGER, -- the Discord application that was last seen on the server
     purge_due REAL, -- set while the bot is removed from the server
     channel_problem TEXT,
     next_member INTEGER NOT NULL DEFAULT 0,
@@ -216,7 +217,8 @@ CREATE TABLE suggestions (
     options TEXT NOT NULL, -- JSON list
     closes_at REAL,
     state TEXT NOT NULL DEFAULT 'waiting' CHECK (state IN ('waiting', 'approved', 'declined')),
-    answer TEXT NOT NULL DEFAULT '',
+    answer TEXT NOT NULL DEFAULT '', -- why it was declined
+    asked_as INTEGER, -- the number of the question that it became
     FOREIGN KEY (guild_id, member) REFERENCES members ON DELETE CASCADE
 ) STRICT;
 CREATE INDEX suggestions_by_member ON suggestions (guild_id, member);
@@ -225,7 +227,7 @@ CREATE INDEX suggestions_waiting ON suggestions (guild_id) WHERE state = 'waitin
 CREATE TABLE quiz_answers (
     guild_id INTEGER NOT NULL,
     member INTEGER NOT NULL,
-    round INTEGER NOT NULL,
+    round INTEGER NOT NULL, -- the id of the interaction that began it, and its seed
     position INTEGER NOT NULL,
     probability REAL NOT NULL,
     was_true INTEGER NOT NULL,

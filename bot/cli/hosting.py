@@ -1,0 +1,87 @@
+"""The verbs of whoever hosts the bot: `run`, `backup`, `restore` and `check`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.refusals import exit_on_refusal
+from brierpatch.errors import Refusal
+
+
+def run() -> None:
+    """Run the bot, and print the link that invites it to a server.
+
+    It reads DISCORD_TOKEN and BRIERPATCH_DATABASE from the environment or from .env.
+    """
+    from config.settings import read_settings
+
+    with exit_on_refusal():
+        settings = read_settings()
+        token = settings.token()
+
+        import asyncio
+
+        from bot.logs import start_logging
+        from bot.process import serve
+
+        start_logging()
+        asyncio.run(serve(token, settings.database, typer.echo))
+
+
+def backup(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A new file to write. Deleting it is then up to you.",
+            show_default="among the automatic backups, for 14 days",
+        ),
+    ] = None,
+) -> None:
+    """Copy the database. The bot can keep running."""
+    from config.settings import read_settings
+    from storage import backups
+
+    with exit_on_refusal():
+        database = read_settings().database
+        if file is None:
+            file = backups.make(database, "manual", time.time())
+        else:
+            backups.copy(database, file)
+    typer.echo(file)
+
+
+def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.")]) -> None:
+    """Put a backup in the database's place. Stop the bot first."""
+    from config.settings import read_settings
+    from storage.restore import restore_backup
+
+    with exit_on_refusal():
+        database = read_settings().database
+        replaced = restore_backup(database, file, time.time())
+    typer.echo(f"Restored {database} from {file}.")
+    if replaced:
+        typer.echo(f"What it replaced is kept for 14 days as {replaced}.")
+
+
+def check() -> None:
+    """Check the settings, the database, waiting posts and backups, without connecting.
+
+    It exits with status 1 if anything needs attention.
+    """
+    from config.settings import read_settings
+    from storage.health import Finding, examine
+
+    with exit_on_refusal():
+        settings = read_settings()
+    try:
+        settings.token()
+        token = Finding(True, "DISCORD_TOKEN is set. Only Discord can say whether it is valid.")
+    except Refusal as refusal:
+        token = Finding(False, str(refusal))
+    findings = [token, *examine(settings.database, time.time())]
+    for finding in findings:
+        typer.echo(f"{'ok' if finding.is_fine else 'PROBLEM':8}{finding.text}")
+    if not all(finding.is_fine for finding in findings):
+        raise typer.Exit(1)

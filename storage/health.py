@@ -1,0 +1,70 @@
+"""What a host would want to know of a database, found without changing it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from brierpatch.errors import Refusal
+from brierpatch.lifecycle import DAY, HOUR, MINUTE
+from storage import backups
+from storage.files import reading, require_sound
+from storage.migrate import format_of, migrations
+from storage.sql import Db, scalar
+
+
+class Finding(NamedTuple):
+    """One fact, and whether all is well with it."""
+
+    is_fine: bool
+    text: str
+
+
+def examine(database: Path, now: float) -> Iterator[Finding]:
+    """Look at the file, the posts that it owes, and its backups."""
+    nearest = next(path for path in (database, *database.parents) if os.access(path, os.F_OK))
+    if not os.access(nearest, os.W_OK) or (nearest != database and not nearest.is_dir()):
+        yield Finding(False, f"Cannot write to {database}. Check the path and who owns it.")
+        return
+    if nearest != database:
+        yield Finding(True, f"There is no database yet. The first run will make {database}.")
+        return
+    try:
+        with reading(database) as db:
+            db.execute("BEGIN")
+            require_sound(db, database)
+            yield Finding(True, f"The database at {database} is sound.")
+            if format_of(db) < len(migrations()):
+                yield Finding(True, "The next run will back it up and upgrade its format.")
+            else:
+                yield from _posts(db, now)
+    except Refusal as refusal:
+        yield Finding(False, str(refusal))
+    yield _backups(database, now)
+
+
+def _posts(db: Db, now: float) -> Iterator[Finding]:
+    owed = "FROM outbox JOIN servers USING (guild_id) WHERE purge_due IS NULL"
+    troubles = db.execute(
+        f"""SELECT guild_id, count(*), CASE
+                WHEN parked_because IS NOT NULL THEN 'Refused for good: ' || parked_because
+                WHEN channel_problem IS NOT NULL THEN channel_problem
+                WHEN send_due < ? THEN 'Overdue. Is the bot running, and on that server?'
+                WHEN attempts > 5 THEN 'Sending keeps failing. The log says why.' END AS why
+            {owed} AND why IS NOT NULL GROUP BY guild_id, why""",
+        (now - 10 * MINUTE,),
+    ).fetchall()
+    for guild_id, count, why in troubles:
+        yield Finding(False, f"Posts held up on server {guild_id}: {count}. {why}")
+    if not troubles:
+        yield Finding(True, f"Posts waiting to be sent: {scalar(db, f'SELECT count(*) {owed}')}.")
+    if removed := scalar(db, "SELECT count(*) FROM servers WHERE purge_due IS NOT NULL"):
+        yield Finding(True, f"Servers that removed the bot and await deletion: {removed}.")
+
+
+def _backups(database: Path, now: float) -> Finding:
+    latest = backups.newest(database, now)
+    if latest is None:
+        return Finding(False, "There is no backup. The running bot makes one a day.")
+    age = now - latest.made_at
+    return Finding(age < 2 * DAY, f"The newest backup is {age / HOUR:.0f} h old: {latest.path}")

@@ -1,0 +1,5 @@
+from tests.support.loopback.life import live_a_question
+
+
+async def test_a_question_from_its_card_to_the_board_on_the_real_scheduler(tmp_path):
+    assert await live_a_question(tmp_path) < 10
