@@ -23,13 +23,12 @@ _PAGE = 6
 class Line:
     """One question in a record.
 
-    `report` is the forecast that speaks for the member, and without one `loss` is the skip's.
     `loss` has no weight in it, and is None if the question is no part of their score.
     """
 
     question: StoredQuestion
     entries: list[Entry]
-    report: tuple[float, ...] | None
+    is_skip: bool
     loss: float | None
 
 
@@ -73,9 +72,8 @@ def record(
     shown.reverse()
 
     def line(score: QuestionScore) -> Line:
-        number, at = score.question.number, score.position(subject.number)
-        report = None if at is None else tuple(score.reports[at].tolist())
-        return Line(subjects.stored(score), own.get(number, []), report, losses.get(number))
+        number, is_skip = score.question.number, score.position(subject.number) is None
+        return Line(subjects.stored(score), own.get(number, []), is_skip, losses.get(number))
 
     return Record(
         place,

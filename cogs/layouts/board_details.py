@@ -60,9 +60,9 @@ def _common_check(details: Details, names: Names) -> list[str]:
 def _baselines(details: Details, names: Names) -> list[str]:
     rule = details.rules.score
     lines = [
-        f"{one.name} · **{one.score(rule):.4f}**\n{one.explanation}" for one in details.baselines
+        f"**{one.name} · {one.score(rule):.4f}**\n{one.explanation}" for one in details.baselines
     ]
     return lines + [
-        f"{names[row.member]}, in first place · **{row.score(rule):.4f}**"
+        f"**{names[row.member]}, in first place · {row.score(rule):.4f}**"
         for row in details.leaders[:1]
     ]

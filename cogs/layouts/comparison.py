@@ -26,7 +26,8 @@ def comparison_page(comparison: Comparison) -> Page:
         if result.shared
     ]
     gaps = [
-        f"#{question.number} {plain(question.title, 90)}\n{first} {one:.3f} · {second} {other:.3f}"
+        f"#{question.number} {plain(question.title, 90)}\n"
+        f"{first} `{one:.3f}` · {second} `{other:.3f}`"
         for question, one, other in result.widest
     ]
     fields: list[tuple[str, Lines]] = [

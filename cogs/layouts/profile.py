@@ -34,9 +34,11 @@ def profile_page(view: ProfileView, chart: Chart | None) -> Page:
 
     points = f"{round(place.row.points):,} points" if rules.prize is Prize.POINTS else None
     answered = f"Answered {profile.own.count:,} of {counted(profile.scored, 'scored question')}."
+    if profile.own.count < profile.scored:
+        answered += f" On those alone: {profile.own.score(rules.score):.4f}, which is not ranked."
     who = "you" if subject.is_viewer else name(subject.name)
     fields: list[tuple[str, Lines]] = [
-        ("By tag", _tags(profile, _FEW_TAGS)),
+        (f"{rules.score.label} score by tag", _tags(profile, _FEW_TAGS)),
         ("Habits", profile.habits()),
         ("Did the chances come true?", [calibration.sentence(who), calibration.verdict()]),
     ]
@@ -65,13 +67,14 @@ def statistics_page(view: ProfileView) -> Page:
             f"Last forecasts, on the same: {_both(reports.final)}",
         ]
     means.append("Never ranked, since some questions are easier than others.")
+    has_more_tags = len(profile.by_tag) > _FEW_TAGS
     split = "One forecast a question, with no weights and no skips."
     fields: list[tuple[str, Lines]] = [
         ("On the board", dict.fromkeys(standing(place, rule) for rule in Score)),
         ("Without skips", means),
         ("What the Brier score is made of", [calibration.split(), split]),
         ("Chance given, and how many happened", _groups(calibration)),
-        ("By tag", _tags(profile, _MOST_TAGS) if len(profile.by_tag) > _FEW_TAGS else []),
+        (f"{profile.rule.label} score by tag", _tags(profile, _MOST_TAGS) if has_more_tags else []),
     ]
     shown = embed(
         title("Statistics", place),

@@ -59,7 +59,9 @@ def _ruling(record: QuestionRecord) -> list[str]:
         lines.append(f"Result: {outcome_of(question, question.outcome)}")
     elif ruling is None:
         lines.append("🚫 Annulled." if question.annulled else "⏳ No result yet.")
-    if math.isfinite(cut := question.cut):
+    if ruling and ruling.event.known_at == question.cut:
+        lines.append("Only forecasts made before then count.")
+    elif math.isfinite(cut := question.cut):
         causes = {
             question.known_at: "when the outcome was known",
             question.locked_at: "when it was locked",

@@ -27,21 +27,24 @@ def record_button(text: str, place: Place) -> Item:
 def record_page(record: Record) -> Page:
     """A page of questions, each with what it adds, above the sum."""
     place, rule, paged, summary = record.place, record.rule, record.lines, record.summary
-    lines = [standing(place, rule), _reports(record), ""]
+    lines = [standing(place, rule), _reports(record)]
     if not paged.total:
         is_invited = place.subject.is_viewer and not place.tournament.finished
-        lines.append("No forecasts to show here yet. Other people's stay hidden until the lock.")
+        sealed = "" if place.subject.is_viewer else " Sealed ones show once their question locks."
+        lines.append(f"No forecasts to show here yet.{sealed}")
         return Page([embed(title("Record", place), lines)], [[answer_button()] * is_invited])
 
-    for line in paged.items:
-        lines += [f"**{heading(line.question, 90)}**", _what_happened(line), _adds(line), ""]
+    if any(line.loss is not None for line in paged.items):
+        lines.append("Each question adds how far off it was, so **lower is better**.")
     rules = place.tournament.rules
     footer = (
-        "Lower is better. "
         f"{convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight)} "
         f"{tally(summary.counts)}. Page {paged.page + 1:,} of {paged.pages:,}."
     )
-    fields: list[tuple[str, Lines]] = [("How it adds up", _sum(record))]
+    fields: list[tuple[str, Lines]] = [
+        *((heading(one.question, 90), [_what_happened(one), _adds(one)]) for one in paged.items),
+        ("How it adds up", _sum(record)),
+    ]
     shown = embed(
         title("Record", place), lines, colour=Colour.STANDINGS, fields=fields, footer=footer
     )
@@ -70,24 +73,25 @@ def _reports(record: Record) -> str | None:
 def _what_happened(line: Line) -> str:
     question, entries = line.question, line.entries
     in_time = [entry for entry in entries if not entry.at >= question.cut]
-    made = sum(entry.probabilities is not None for entry in in_time)
-    late = sum(entry.probabilities is not None for entry in entries) - made
-    withdrew = bool(in_time) and in_time[-1].probabilities is None
-    said = line.report or (in_time[-1].probabilities if in_time else None)
+    made = [entry.probabilities for entry in in_time if entry.probabilities]
+    late = sum(entry.probabilities is not None for entry in entries) - len(made)
+    is_first = question.basis is Basis.FIRST
     parts = [_result(question)]
-    if said:
-        parts.append(_said(question, said))
-    if made > 1:
-        which = {Basis.FINAL: "last of", Basis.FIRST: "first of", Basis.TIME: "latest of"}
-        parts.append(f"{which[question.basis]} {made:,}" if said else counted(made, "forecast"))
-    parts += ["withdrawn"] * withdrew + [f"{late:,} late"] * bool(late)
+    if made:
+        parts.append(_said(question, made[0 if is_first else -1]))
+    if len(made) > 1:
+        parts.append(f"{'first' if is_first else 'last'} of {len(made):,}")
+    if in_time and in_time[-1].probabilities is None:
+        parts.append("withdrawn")
+    if late:
+        parts.append(counted(late, "late forecast"))
     return " · ".join(parts if entries else [*parts, "skipped"])
 
 
 def _result(question: StoredQuestion) -> str:
     if question.outcome is None:
         return "🚫 Annulled" if question.annulled else "⏳ No result yet"
-    return outcome_of(question, question.outcome)
+    return f"Result: {outcome_of(question, question.outcome)}"
 
 
 def _said(question: StoredQuestion, report: tuple[float, ...]) -> str:
@@ -102,12 +106,14 @@ def _adds(line: Line) -> str:
     if line.loss is None:
         return "Not part of the score"
     weight = line.question.weight
-    notes = [] if weight == 1 else [f"{line.loss:.4f} × weight {weight:g}"]
-    if line.report is None:
-        notes.append("what a skip costs")
+    parts = [f"`+ {weight * line.loss:.4f}`"]
+    if line.is_skip:
+        parts.append("for a skip")
     elif line.question.basis is Basis.TIME:
-        notes.append("averaged over time")
-    return f"`+ {weight * line.loss:.4f}` {', '.join(notes)}".strip()
+        parts.append("averaged over time")
+    if weight != 1:
+        parts.append(f"({line.loss:.4f} × weight {weight:g})")
+    return " ".join(parts)
 
 
 def _sum(record: Record) -> list[str]:

@@ -1,0 +1,60 @@
+from tests.support.world import HOUR, labels, text
+
+
+async def test_plain_words_and_a_chart_come_first_and_statistics_behind_a_button(world):
+    rows = [
+        f"Q{n},Ada,{20 if n < 10 else 80},{'yes' if n < 2 or n >= 12 else 'no'},{tag}"
+        for n, tag in enumerate(["sport"] * 15 + ["weather"] * 5)
+    ]
+    file = "\n".join(["question,forecaster,probability,outcome,tags", *rows]).encode()
+    await world.mod.confirm("tournament import", file=("Past.csv", file))
+    profile = await world.mod.run("profile", member="Ada")
+    for part in (
+        "**1st** of 1 · Brier **0.1600**",
+        "Answered 20 of 20",
+        "sport · **0.200** · 15 answers",
+        "Of 10 things Ada called about 80%, 8 happened.",
+    ):
+        assert part in text(profile)
+    assert "Calibration chart from 20 questions" in profile.response.attachments[0].description
+
+    statistics = await world.mod.press(profile, "Statistics")
+    for part in ("start from 0.250", "take off 0.090", "add 0.000", "Log **0.5004**", "2 of 10"):
+        assert part in text(statistics)
+    assert not statistics.response.attachments
+    assert (await world.mod.press(statistics, "‹ Profile")).response.attachments
+    await world.mod.run("tournament create", name="Cup")
+    assert "Answered 20" in text(await world.mod.run("profile", member="Ada"))
+    elsewhere = await world.mod.run("profile", member="Ada", tournament="Cup")
+    assert "No scored answer yet" in text(elsewhere)
+
+
+async def test_updates_lead_time_and_points_from_one_question(world):
+    ana = world.member("Ana")
+    await world.mod.run("tournament create", name="Cup", prize="points", min_answers=3)
+    await world.ask(closes="5h")
+    await ana.forecast(1, 30)
+    await world.skip(HOUR)
+    await ana.forecast(1, 70)
+    await world.skip(5 * HOUR)
+    await world.resolve(1, "yes")
+    profile = await ana.run("profile")
+    for part in (
+        "Not ranked yet: 1 of 3 answers",
+        "64 points",
+        "Updating helped",
+        "about 5 hours before",
+        "The one thing you called about 70% happened.",
+        "too early to see a pattern",
+    ):
+        assert part in text(profile)
+    statistics = text(await ana.press(profile, "Statistics"))
+    assert "2 reports on 1 question: Brier **0.2900**" in statistics
+
+
+async def test_a_member_with_no_record_is_shown_the_way_in(world):
+    ana = world.member("Ana")
+    profile = await ana.run("profile")
+    assert "No scored answer yet" in text(profile)
+    assert "Answer open questions" in labels(profile)
+    assert "No forecasts to show" in text(await ana.press(profile, "Record"))
