@@ -1,5 +1,6 @@
 """What all moderators' commands share: Confirm and Cancel, and word of what needs attention."""
 
+from brierpatch.phrases import counted
 from cogs.kit.host import Interaction, context_of, posts_queued
 from cogs.kit.pages import Item, Page, joined, note
 from cogs.kit.replies import show
@@ -17,10 +18,10 @@ def confirm_row(route: Route, draft_id: int, *more: Item) -> list[Item]:
     return [confirm, *more, CANCEL.button("Cancel", draft_id)]
 
 
-async def show_moderator(interaction: Interaction, page: Page) -> None:
-    """Answer a moderator, adding anything on their server that needs them."""
+async def show_moderator(interaction: Interaction, page: Page, *, in_queue: bool = False) -> None:
+    """Answer a moderator, adding what needs them. The queue of suggestions counts itself."""
     attention = await server_setup.needs_attention(*context_of(interaction))
-    page.content = joined([page.content, "", *_lines(attention)])
+    page.content = joined([page.content, "", *_lines(attention, in_queue)])
     await show(interaction, page)
 
 
@@ -41,7 +42,7 @@ async def _cancel(interaction: Interaction, draft_id: int) -> None:
     await show(interaction, note(text))
 
 
-def _lines(attention: Attention) -> list[str]:
+def _lines(attention: Attention, in_queue: bool) -> list[str]:
     lines = []
     if attention.channel_problem:
         lines.append(
@@ -57,4 +58,7 @@ def _lines(attention: Attention) -> list[str]:
     if attention.overdue:
         waiting = ", ".join(f"#{number}" for number in attention.overdue)
         lines.append(f"⏰ Waiting for a result: {waiting}.")
+    if attention.suggestions and not in_queue:
+        count = counted(attention.suggestions, "suggestion is", "suggestions are")
+        lines.append(f"💡 {count} waiting: /question suggestions")
     return lines

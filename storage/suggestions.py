@@ -1,0 +1,73 @@
+"""Questions that members propose, and what moderators made of them."""
+
+import json
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from storage import sql
+from storage.sql import Db
+
+
+class State(StrEnum):
+    """Where a suggestion stands."""
+
+    WAITING = "waiting"
+    APPROVED = "approved"
+    DECLINED = "declined"
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """`answer` says why it was declined, and `asked_as` which question it became."""
+
+    id: int
+    guild_id: int
+    member: int
+    title: str
+    criteria: str
+    options: tuple[str, ...]
+    closes_at: float | None
+    state: State = State.WAITING
+    answer: str = ""
+    asked_as: int | None = None
+
+
+def _select(db: Db, where: str, *parameters: object) -> list[Suggestion]:
+    query = f"SELECT {', '.join(Suggestion.__slots__)} FROM suggestions WHERE {where}"
+    decoded: Any = (
+        (*row[:5], tuple(json.loads(row[5])), row[6], State(row[7]), *row[8:])
+        for row in db.execute(query, parameters)
+    )
+    return [Suggestion(*fields) for fields in decoded]
+
+
+def add(db: Db, suggestion: Suggestion) -> None:
+    """Store a suggestion."""
+    sql.insert(db, "suggestions", asdict(suggestion) | {"options": json.dumps(suggestion.options)})
+
+
+def get(db: Db, guild_id: int, suggestion_id: int) -> Suggestion | None:
+    """One of this server's suggestions."""
+    return next(iter(_select(db, "id = ? AND guild_id = ?", suggestion_id, guild_id)), None)
+
+
+def waiting(db: Db, guild_id: int) -> list[Suggestion]:
+    """A server's queue, oldest first."""
+    return _select(db, "guild_id = ? AND state = 'waiting' ORDER BY id", guild_id)
+
+
+def count_waiting(db: Db, guild_id: int) -> int:
+    """How long a server's queue is."""
+    query = "SELECT count(*) FROM suggestions WHERE guild_id = ? AND state = 'waiting'"
+    return int(sql.scalar(db, query, guild_id))
+
+
+def of_member(db: Db, guild_id: int, member: int) -> list[Suggestion]:
+    """A member's suggestions, newest first."""
+    return _select(db, "guild_id = ? AND member = ? ORDER BY id DESC", guild_id, member)
+
+
+def settle(db: Db, suggestion_id: int, state: State, **values: object) -> None:
+    """Take a suggestion off the queue."""
+    sql.update(db, "suggestions", {"id": suggestion_id}, {"state": state, **values})
