@@ -1,0 +1,46 @@
+"""The rows about one member that no other module reads back, as they go into an export."""
+
+from typing import Any
+
+from storage.members import Member
+from storage.sql import Db
+
+Rows = list[dict[str, Any]]
+
+# A held result's contents are not here: they are the server's secret, whoever entered them.
+_QUERIES = {
+    "quiz_answers": """
+        SELECT CAST(round AS TEXT) AS round, position + 1 AS position, probability, was_true
+        FROM quiz_answers a WHERE guild_id = ?1 AND member = ?2 ORDER BY a.round, position""",
+    "suggestions": """
+        SELECT title, criteria, options, closes_at, state, answer, asked_as FROM suggestions
+        WHERE guild_id = ?1 AND member = ?2 ORDER BY id""",
+    "exclusions": """
+        SELECT t.name AS tournament, mode FROM exclusions x JOIN tournaments t
+        ON t.id = x.tournament_id WHERE x.guild_id = ?1 AND member = ?2""",
+    "moderators_log": """
+        SELECT kind AS action, at AS done_at, iif(subject IS ?2, 'about you', 'by you') AS role,
+            t.name AS tournament, q.number AS question, reason, evidence
+        FROM events e LEFT JOIN tournaments t ON t.id = e.tournament_id
+        LEFT JOIN questions q ON q.id = e.question_id
+        WHERE e.guild_id = ?1 AND ?2 IN (actor, subject) ORDER BY e.id""",
+    "direct_messages_owed": "SELECT kind FROM outbox WHERE guild_id = ?1 AND member = ?2",
+}
+
+
+def of_member(db: Db, member: Member) -> dict[str, Rows]:
+    """Each kind of row by its name in the export."""
+    key = (member.guild_id, member.number)
+    return {name: _rows(db, query, *key) for name, query in _QUERIES.items()}
+
+
+def drafts_of(db: Db, guild_id: int, user_id: int) -> Rows:
+    """What waits for the user's Confirm."""
+    query = "SELECT kind, expiry_due AS expires_at FROM drafts WHERE guild_id = ? AND user_id = ?"
+    return _rows(db, query, guild_id, user_id)
+
+
+def _rows(db: Db, query: str, *parameters: object) -> Rows:
+    cursor = db.execute(query, parameters)
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor]
