@@ -58,6 +58,14 @@ def joint(parts: Sequence[str], impossible: str = "") -> Joint:
     return Joint(parts, combinations, options)
 
 
+def option_for(typed: str, options: Sequence[str]) -> int | None:
+    """Which of a joint question's options "yes no" or "YN" means, if it means just one."""
+    wanted = _answers(unicodedata.normalize("NFKC", typed).casefold().replace(";", " "))
+    labelled = (re.findall(r": (yes|no)(?= · |$)", option) for option in options)
+    found = [n for n, words in enumerate(labelled) if wanted == tuple(map(_WORDS.get, words))]
+    return found[0] if len(wanted) > 1 and len(found) == 1 else None
+
+
 def _short_names(parts: Sequence[str]) -> list[str]:
     """The parts as they are if they fit a label; else cut, with letters to keep them apart."""
     names = [part.rstrip("? ") or part for part in parts]

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from brierpatch import limits
 from brierpatch.errors import Refusal
+from brierpatch.joint import option_for
 from brierpatch.parsing.numbers import read_number
 from brierpatch.parsing.times import read_time, spell_time
 from brierpatch.records import YES_NO
@@ -47,14 +48,16 @@ def read_question(
 ) -> QuestionPlan:
     """A new question from what was typed, or `base` with the typed parts changed."""
 
-    def time(what: str, text: str) -> float:
+    def time(what: str, text: str, opening: bool = False) -> float:
         try:
-            return read_time(text, now, zone)
+            return read_time(text, now, zone, opening=opening)
         except Refusal as refusal:
             raise Refusal(f"{what}: {refusal}") from None
 
-    def optional_time(what: str) -> Callable[[str], float | None]:
-        return lambda text: None if text.strip().lower() in {*_NOTHING, "now"} else time(what, text)
+    def optional_time(what: str, opening: bool = False) -> Callable[[str], float | None]:
+        return lambda text: (
+            None if text.strip().lower() in {*_NOTHING, "now"} else time(what, text, opening)
+        )
 
     readers: dict[str, tuple[str | None, Callable[[str], Any]]] = {
         "title": (typed.title, lambda text: limits.one_line(text, limits.TITLE, "title")),
@@ -63,7 +66,7 @@ def read_question(
         "options": (typed.options, read_options),
         "tags": (typed.tags, read_tags),
         "weight": (typed.weight, _read_weight),
-        "opens_at": (typed.opens, optional_time("Opening time")),
+        "opens_at": (typed.opens, optional_time("Opening time", opening=True)),
         "resolves_at": (typed.resolves, optional_time("Expected result")),
     }
     given = {name: read(text) for name, (text, read) in readers.items() if text is not None}
@@ -122,6 +125,8 @@ def read_outcome(text: str, options: tuple[str, ...]) -> int:
         for outcome, words in enumerate(({"y", "true", "1"}, {"n", "false", "0"})):
             if wanted in words:
                 return outcome
+    if (combination := option_for(text, options)) is not None:
+        return combination
     raise Refusal(f"That is not one of the outcomes. Choose from: {'; '.join(options)}.")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from discord.app_commands import Choice
 
 from brierpatch.errors import Refusal
+from brierpatch.joint import option_for
 from brierpatch.lifecycle import Stage
 from brierpatch.parsing.probability import NeedsChoice, as_typed, read_forecast, spell_forecast
 from brierpatch.parsing.times import read_time, spell_time
@@ -54,14 +55,14 @@ def question_at(*stages: Stage) -> Autocomplete:
     return autocomplete(find)
 
 
-def _time(*examples: str, backward: bool = False) -> Autocomplete:
+def _time(*examples: str, backward: bool = False, opening: bool = False) -> Autocomplete:
     async def find(interaction: Interaction, typed: str) -> Pairs:
         app, actor = context_of(interaction)
         zone = await lookup.zone(app, actor)
         pairs = []
         for text in [typed] if typed.strip() else examples:
             try:
-                moment = read_time(text, actor.at, zone, backward=backward)
+                moment = read_time(text, actor.at, zone, backward=backward, opening=opening)
                 pairs.append((f"{text} → {spell_time(moment, zone)}", text))
             except Refusal as refusal:
                 pairs.append((str(refusal), text))
@@ -71,6 +72,11 @@ def _time(*examples: str, backward: bool = False) -> Autocomplete:
 
 
 future_time = _time("tomorrow", "friday 6pm", "3d", "1w", "end of month")
+QUESTION_TIMES = {
+    "closes": future_time,
+    "opens": _time("tomorrow 9am", "monday", opening=True),
+    "resolves": future_time,
+}
 past_time = _time("2h ago", "9am", "yesterday", backward=True)
 
 
@@ -92,6 +98,8 @@ async def probability(interaction: Interaction, typed: str) -> Pairs:
 async def outcome(interaction: Interaction, typed: str) -> Pairs:
     """The chosen question's options."""
     options = await _options(interaction)
+    if (combination := option_for(typed, options)) is not None:
+        return [(options[combination], options[combination])]
     return [(option, option) for option in options if typed.strip().casefold() in option.casefold()]
 
 

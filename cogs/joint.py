@@ -1,0 +1,66 @@
+"""`/question joint`."""
+
+from discord import app_commands
+
+from brierpatch.question_plan import TypedQuestion
+from cogs.kit import suggest
+from cogs.kit.features import Feature, slash
+from cogs.kit.host import Interaction, context_of
+from cogs.kit.moderation import show_moderator
+from cogs.kit.pages import joined
+from cogs.layouts import previews
+from services import joint_questions
+
+
+class JointQuestions(Feature):
+    """Linked questions, scored once."""
+
+    group = "question"
+
+    @slash()
+    @app_commands.autocomplete(tournament=suggest.tournament, **suggest.QUESTION_TIMES)
+    async def joint(
+        self,
+        interaction: Interaction,
+        first: str,
+        second: str,
+        closes: str,
+        third: str | None = None,
+        impossible: str | None = None,
+        title: str | None = None,
+        criteria: str | None = None,
+        tags: str | None = None,
+        weight: float | None = None,
+        opens: str | None = None,
+        resolves: str | None = None,
+        tournament: str | None = None,
+    ) -> None:
+        """Ask two or three linked yes/no questions as one. You see a preview first
+
+        Args:
+            first: A short yes/no question, such as: Spain reach the final?
+            second: One that is linked to it, such as: Spain win the cup?
+            closes: The deadline for forecasts, such as friday 6pm, 3d or 8 Jan 18:00
+            third: A third linked question
+            impossible: Answers that cannot go together, in order, such as: no yes. Use ; for more
+            title: A heading for the whole, if not the parts themselves
+            criteria: How they will be judged, and by which source
+            tags: Topics, with commas between: sport, local
+            weight: How much it counts beside other questions. Usually 1
+            opens: When to post it, if not now
+            resolves: When you expect the result. Moderators are reminded then
+            tournament: If not the newest running one
+        """
+        weighs = None if weight is None else str(weight)
+        typed = TypedQuestion(title, closes, criteria, None, tags, weighs, opens, resolves)
+        preview = await joint_questions.preview_joint(
+            *context_of(interaction),
+            (first, second, third or ""),
+            impossible or "",
+            typed,
+            tournament,
+        )
+        page, example = previews.question_preview(preview), "yes no no" if third else "yes no"
+        hint = f"-# To resolve it, pick the combination or type the answers in order: `{example}`."
+        page.content = joined([page.content, hint])
+        await show_moderator(interaction, page)
