@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-import aiohttp
 import discord
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.background import Job
 from bot.client import Brierpatch
+from bot.delivery.failures import EXPECTED
 from brierpatch.errors import Refusal
 from brierpatch.lifecycle import HOUR
 from cogs.kit.channels import INVITE
@@ -43,12 +43,9 @@ async def serve(token: str, database: Path, say: Callable[[str], None]) -> None:
     _log.info("The database is %s", database)
     try:
         async with Brierpatch(app) as bot:
-            scheduler = AsyncIOScheduler(timezone=UTC)
-            session = asyncio.create_task(_connect(bot, token, scheduler, say))
+            session = asyncio.create_task(_connect(bot, token, say))
             session.add_done_callback(lambda _: stop.set())
             await stop.wait()
-            if scheduler.running:
-                scheduler.pause()
             await bot.finish_work()
             if not session.cancel():
                 session.result()
@@ -58,9 +55,11 @@ async def serve(token: str, database: Path, say: Callable[[str], None]) -> None:
     _log.info("Stopped")
 
 
-async def _connect(
-    bot: Brierpatch, token: str, scheduler: AsyncIOScheduler, say: Callable[[str], None]
-) -> None:
+async def _connect(bot: Brierpatch, token: str, say: Callable[[str], None]) -> None:
+    scheduler = AsyncIOScheduler(timezone=UTC)
+    # Before the login, so that old backups expire even if it keeps failing.
+    _every(HOUR, "backups", partial(upkeep.keep_backups, bot.app, bot.clock), bot, scheduler)
+    scheduler.start()
     try:
         await importing.clear_unfinished(bot.app)
         await bot.login(token)
@@ -69,8 +68,6 @@ async def _connect(
         say(f"Logged in as {bot.user}. Invite it to a server, then run /setup there:\n{invite}")
         _every(1, "tick", bot.tick, bot, scheduler)
         _every(2, "warm-up", partial(upkeep.warm_up, bot.app, bot.clock), bot, scheduler)
-        _every(HOUR, "backups", partial(upkeep.keep_backups, bot.app, bot.clock), bot, scheduler)
-        scheduler.start()
         await bot.connect()
     except discord.LoginFailure:
         raise Refusal(_BAD_TOKEN) from None
@@ -79,10 +76,10 @@ async def _connect(
         raise Refusal(_BAD_TOKEN if error.code == _AUTHENTICATION_FAILED else closed) from None
     except WriteFailed as error:
         raise Refusal(f"Cannot write to {bot.app.ledger.path}: {error}.") from None
-    except (discord.GatewayNotFound, discord.RateLimited, discord.HTTPException) as error:
-        raise Refusal(_unreachable(error.__cause__ or error)) from None
-    except (aiohttp.ClientError, OSError) as error:
+    except (discord.GatewayNotFound, *EXPECTED) as error:
         raise Refusal(_unreachable(error)) from None
+    finally:
+        scheduler.shutdown(wait=False)
 
 
 def _unreachable(error: BaseException) -> str:

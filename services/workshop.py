@@ -65,14 +65,11 @@ class Workshop:
 
     def warm_up(self) -> None:
         """Start the worker and have it load matplotlib, which takes longer than any chart."""
-        self._worker = self._worker or self._start()
-        self._used = True
-        self._worker.submit(_load_matplotlib)
+        self._use_worker().submit(_load_matplotlib)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The job's result."""
-        self._worker = worker = self._worker or self._start()
-        self._used = True
+        worker = self._use_worker()
         try:
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(worker, partial(job, *args, **kwargs))
@@ -112,3 +109,8 @@ class Workshop:
         if self._worker is not None:
             self._worker.shutdown(wait=False)
             self._worker = None
+
+    def _use_worker(self) -> Executor:
+        self._worker = self._worker or self._start()
+        self._used = True
+        return self._worker

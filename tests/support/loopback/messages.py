@@ -20,7 +20,7 @@ class File(NamedTuple):
 
 @dataclass(eq=False)
 class Message:
-    """A message of the bot's, as it stands after any edits."""
+    """A message of the bot's, as it stands after any edits. `first_text` is as it was sent."""
 
     channel: Channel
     id: int = field(default_factory=snowflake)
@@ -30,6 +30,7 @@ class Message:
     flags: int = 0
     attachments: list = field(default_factory=list)
     deleted: bool = False
+    first_text: str = ""
 
     @property
     def is_private(self):
@@ -77,6 +78,7 @@ class Messages:
         """Store a message, and show it in the channel unless it is private."""
         message = Message(channel, flags=body.get("flags") or 0)
         self.change(message, body, files)
+        message.first_text = message.text
         self.by_id[message.id] = message
         if not message.is_private:
             channel.messages.append(message)

@@ -3,9 +3,10 @@
 import asyncio
 import os
 import signal
+import sqlite3
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from tests.support.loopback.server import until
@@ -73,6 +74,11 @@ class BotProcess:
             await until(is_ready, seconds)
         except TimeoutError:
             raise TimeoutError(f"The bot never became ready:\n{self.output}") from None
+
+    def query(self, statement, *parameters):
+        """Look into the bot's database."""
+        with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as db:
+            return db.execute(statement, parameters).fetchall()
 
     def send_signal(self, number):
         """Send a signal, unless the process has already gone."""

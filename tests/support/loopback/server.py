@@ -98,9 +98,10 @@ class Loopback:
         self.rest.faults[route].append(fault)
         return fault
 
-    def forget_nonces(self):
-        """Forget every nonce, as Discord does after a few minutes."""
-        self.messages.nonces.clear()
+    def forget_nonces(self, channel=None):
+        """Forget every nonce, or those of one channel, as Discord does after a few minutes."""
+        known = self.messages.nonces.items()
+        self.messages.nonces = {n: m for n, m in known if channel and m.channel is not channel}
 
     def add_guild(self, guild=None):
         """The bot joins a new server, or regains one that it lost."""

@@ -1,0 +1,113 @@
+"""Starting, stopping and looking after the real process."""
+
+import asyncio
+import math
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli.main import app
+from storage.ledger import Ledger
+from tests.support.loopback.life import ask
+from tests.support.loopback.process import BotProcess
+from tests.support.loopback.server import Loopback, until
+
+
+@pytest.fixture
+async def discord():
+    async with Loopback(patience=30) as server:
+        yield server
+
+
+@pytest.fixture
+def verb(tmp_path, monkeypatch):
+    """Run a verb that never connects, on the database that `BotProcess` uses."""
+    monkeypatch.chdir(tmp_path)
+    env = {"DISCORD_TOKEN": "unused", "BRIERPATCH_DATABASE": str(tmp_path / "brierpatch.sqlite3")}
+    return lambda *words, **changes: CliRunner().invoke(app, words, env=env | changes)
+
+
+async def last_words(bot):
+    async with bot:
+        assert await bot.wait(60) == 2, bot.output
+    (line,) = (line for line in bot.output.splitlines() if " INFO " not in line)
+    return line
+
+
+async def test_no_token(discord, tmp_path):
+    bot = BotProcess(discord, tmp_path, env={"DISCORD_TOKEN": None})
+    assert (await last_words(bot)).startswith("DISCORD_TOKEN is not set")
+    assert not bot.database.exists()
+
+
+async def test_a_bad_token_in_the_env_file(discord, tmp_path):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=stale-token")
+    bot = BotProcess(discord, tmp_path, env={"DISCORD_TOKEN": None})
+    assert (await last_words(bot)).startswith("Discord refused DISCORD_TOKEN")
+    assert "stale-token" not in bot.output
+
+
+async def test_discord_out_of_reach(discord, tmp_path):
+    discord.fail("login", drop=True, times=math.inf)
+    assert (await last_words(BotProcess(discord, tmp_path))).startswith("Cannot reach Discord")
+
+
+async def test_a_database_from_a_newer_release(discord, tmp_path, verb):
+    bot = BotProcess(discord, tmp_path)
+    await (await Ledger(bot.database).open()).close()
+    with closing(sqlite3.connect(bot.database)) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = bot.database.read_bytes()
+    assert "newer Brierpatch" in await last_words(bot)
+    assert "newer Brierpatch" in verb("check").output
+    assert bot.database.read_bytes() == before
+    assert not discord.requests
+
+
+async def test_a_hosts_day_from_a_second_process_to_a_restore(discord, tmp_path, verb):
+    guild, bot = discord.guilds[0], BotProcess(discord, tmp_path)
+    assert "no database yet" in verb("check").output
+    assert "no database" in verb("backup").stderr
+    async with bot:
+        await bot.ready(60)
+        await discord.command(guild.owner, "setup", channel=guild.channel)
+        card = await ask(discord, guild)
+        await discord.press(guild.owner, card, "70%")
+        assert "already using" in await last_words(BotProcess(discord, tmp_path))
+
+        await until(lambda: "Backed up" in bot.output, 30)
+        backup = verb("backup").stdout.strip()
+        assert "already exists" in verb("backup", backup).stderr
+        assert "Stop it first" in verb("restore", backup).stderr
+        assert verb("check").exit_code == 0, verb("check").output
+        assert verb("check", DISCORD_TOKEN=None).exit_code == 1
+
+        # SIGTERM in mid-write: whatever is stored gets its receipt, and nothing else does.
+        taps = [discord.press(guild.member("Simulated"), card, "30%") for _ in range(300)]
+        await taps[0]
+        bot.send_signal(signal.SIGTERM)
+        while bot.process.returncode is None:
+            taps.append(discord.press(guild.member("Simulated"), card, "30%"))
+            await asyncio.sleep(0.01)
+        assert await bot.wait() == 0
+    stored = {entry_id for (entry_id,) in bot.query("SELECT entry_id FROM forecasts")[1:]}
+    assert stored == {tap.id for tap in taps if "Saved" in tap.text}
+    assert "WARNING" not in bot.output and "ERROR" not in bot.output, bot.output
+
+    assert verb("restore", backup).exit_code == 0
+    async with bot:
+        await bot.ready(60)
+        assert "70%" in (await discord.press(guild.owner, card, "My forecast")).text
+        assert bot.query("SELECT count(*) FROM forecasts") == [(1,)]
+
+        discord.set_bot_permissions(guild, 0)
+        await discord.command(guild.owner, "question repost", question="1")
+        await until(lambda: bot.query("SELECT 1 FROM servers WHERE channel_problem NOTNULL"), 30)
+        checked = verb("check")
+        assert checked.exit_code == 1
+        assert f"server {guild.id}: 1. I need View Channel" in checked.output
+        assert await bot.stop(signal.SIGINT) == 0
+    assert bot.output.endswith("Stopped\n"), bot.output
