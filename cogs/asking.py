@@ -12,7 +12,6 @@ from cogs.kit.pages import note
 from cogs.layouts import previews
 from services import asking, editing
 
-_TIMES = dict.fromkeys(("closes", "opens", "resolves"), suggest.future_time)
 _EDITABLE = suggest.question_at(Stage.OPEN, Stage.SCHEDULED, Stage.LOCKED)
 _POSTED = suggest.question_at(Stage.OPEN, Stage.LOCKED, Stage.RESOLVED, Stage.ANNULLED)
 
@@ -23,7 +22,7 @@ class Asking(Feature):
     group = "question"
 
     @slash()
-    @app_commands.autocomplete(tournament=suggest.tournament, **_TIMES)
+    @app_commands.autocomplete(tournament=suggest.tournament, **suggest.QUESTION_TIMES)
     async def create(
         self,
         interaction: Interaction,
@@ -57,7 +56,7 @@ class Asking(Feature):
         await show_moderator(interaction, previews.question_preview(preview))
 
     @slash()
-    @app_commands.autocomplete(question=_EDITABLE, **_TIMES)
+    @app_commands.autocomplete(question=_EDITABLE, **suggest.QUESTION_TIMES)
     async def edit(
         self,
         interaction: Interaction,

@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+import bot  # noqa: F401 (it limits numpy's threads, so it must come before numpy)
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,7 +1,6 @@
 """`brierpatch audit`: where playing for rank pays more than honesty, in a contest's file."""
 
 import json
-import sys
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -12,6 +11,7 @@ import typer
 from bot.cli import reading
 from bot.cli.reading import Format, printable
 from bot.cli.refusals import exit_on_refusal
+from bot.cli.terminal import say
 from brierpatch.errors import Refusal
 from brierpatch.phrases import counted, listed, percent, shortened
 from brierpatch.rules import Basis, Coverage, Rules, Score
@@ -88,8 +88,7 @@ def audit(
     else:
         lines = _one(audits[0], contest) if member else _field(audits, contest, standings)
         notes += [f"\n{it.name}: {it.explanation}\nRemedy: {it.remedy}" for it in flags]
-        text, encoding = printable("\n".join(["", *lines, *notes])), sys.stdout.encoding or "utf-8"
-        typer.echo(text.encode(encoding, "replace").decode(encoding))
+        say(printable("\n".join(["", *lines, *notes])))
 
 
 def _find(name: str, names: Mapping[int, str]) -> int:

@@ -3,6 +3,7 @@
 import typer
 
 from bot.cli.audit import audit
+from bot.cli.demo import demo
 from bot.cli.hosting import backup, check, restore, run
 from bot.cli.report import report
 from bot.cli.score import score
@@ -14,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run)
+app.command()(demo)
 app.command()(score)
 app.command()(report)
 app.command()(audit)

@@ -1,7 +1,6 @@
 """`brierpatch score`: the standings of a contest kept in a spreadsheet."""
 
 import json
-import sys
 from codecs import BOM_UTF8
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ import typer
 from bot.cli import reading
 from bot.cli.reading import Format, printable
 from bot.cli.refusals import exit_on_refusal
+from bot.cli.terminal import say
 from brierpatch.phrases import counted, shortened
 from brierpatch.rules import Basis, Coverage, Rules, Score
 
@@ -59,9 +59,7 @@ def score(
         rows = ([member[column] for column in _COLUMNS] for member in members)
         typer.echo(safe_csv(_COLUMNS, rows).removeprefix(BOM_UTF8), nl=False)
     else:
-        # A name that the terminal cannot show should not cost the whole table.
-        encoding = sys.stdout.encoding or "utf-8"
-        typer.echo(_table(standings, members).encode(encoding, "replace").decode(encoding))
+        say(_table(standings, members))
 
 
 def _members(contest: "Contest", standings: "Standings") -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """The real bot and a real database, attached to simcord. Nothing here reaches a network."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -72,6 +73,17 @@ class Simulator:
         """Move the clock on in one jump, then tick."""
         await self.env.advance_time(seconds)
         await self.tick()
+
+    @asynccontextmanager
+    async def alone(self) -> AsyncIterator[None]:
+        """Keep a browser's actions out of a run of steps: simcord plays one action at a time."""
+        while self.env._operation_task is not None:  # noqa: ASYNC110 (it offers nothing to await)
+            await asyncio.sleep(0.05)
+        self.env._begin_operation("skipping ahead")
+        try:
+            yield
+        finally:
+            self.env._end_operation()
 
 
 @asynccontextmanager

@@ -27,16 +27,18 @@ _FILLER = re.compile(r"(?<![^ ])(?:at|on|by|the|of|until|till|coming|-)(?![^ ])|
 _OFFSET = re.compile(r"(?:\b(?:utc|gmt) ?|(?<=[\dm]) |(?<=:\d\d)(?=\+))([+-])(\d\d?):?([0-5]\d)?\b")
 
 
-def read_time(text: str, now: float, zone: ZoneInfo, *, backward: bool = False) -> float:
+def read_time(
+    text: str, now: float, zone: ZoneInfo, *, backward: bool = False, opening: bool = False
+) -> float:
     """The moment meant, in seconds since 1970, by someone in `zone` who types at `now`.
 
     It must be after now, and a bare day means its last second. With `backward` it must not be
-    after now, and a bare day means its start.
+    after now, and a bare day means its start. So it does for an `opening`.
     """
     typed = tidy(text, "a time", _LONGEST)
     direction = -1 if backward else 1
     try:
-        moment = _moment(typed, now, zone, direction)
+        moment = _moment(typed, now, zone, direction, backward or opening)
     except (OverflowError, ValueError):  # how `datetime` reports a year that it cannot hold
         moment = -1
     if moment is None:
@@ -61,7 +63,9 @@ def spell_time(moment: float, zone: ZoneInfo) -> str:
     return f"{weekday} {local.day} {month} {local.year}, {local:%H:%M} {_zone_name(local)}"
 
 
-def _moment(typed: str, now: float, home: ZoneInfo, direction: int) -> float | None:
+def _moment(
+    typed: str, now: float, home: ZoneInfo, direction: int, day_start: bool
+) -> float | None:
     if typed in ("now", "just now", "right now"):
         return now
     if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>|(\d{10})", typed):
@@ -79,7 +83,7 @@ def _moment(typed: str, now: float, home: ZoneInfo, direction: int) -> float | N
         if seconds is not None:
             wall = wall_time(day.toordinal(), seconds, zone)
             moments = [wall.timestamp(), wall.replace(fold=1).timestamp()]
-        elif direction > 0:
+        elif not day_start:
             moments = [wall_time(day.toordinal(), DAY, zone).timestamp() - 1]
         else:
             moments = [wall_time(day.toordinal(), 0, zone).timestamp()]

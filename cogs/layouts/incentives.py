@@ -39,9 +39,11 @@ def edition_lines(found: Findings) -> list[str]:
 
 def field_audit(found: Findings) -> Page:
     """What was found, each raised flag with its remedy, and what the check cannot see."""
+    flagged = {flag.explanation for flag in found.flags}
+    sentences = [plain(sentence) for sentence in found.sentences if sentence not in flagged]
     shown = embed(
         f"{HONESTY} · {plain(found.tournament.name, 130)}",
-        [*map(plain, found.sentences), "", None if found.flags else "No flag is raised."],
+        [*sentences, "", None if found.flags else "No flag is raised."],
         colour=Colour.STANDINGS,
         fields=[*_flag_fields(found.flags), _limits_field(found.limits)],
         footer="A flag describes a situation, never a person. /incentives checks your own.",

@@ -68,7 +68,7 @@ async def test_a_preview_survives_a_restart_but_not_cancel_expiry_or_its_deadlin
 
 async def test_a_scheduled_question_is_secret_until_it_opens(world):
     ana = world.member("Ana")
-    await world.ask("Draft wording?", closes="3d", opens="1d")
+    await world.ask("Draft wording?", closes="3d", opens="friday")
     await world.mod.confirm("question edit", question="1", title="Surprise?")
     assert "no question #1" in text(await ana.run("forecast", question="1", probability="50"))
     assert "Surprise" not in text(await ana.run("questions", status="all"))

@@ -1,0 +1,34 @@
+"""`brierpatch demo`."""
+
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from bot.cli.refusals import exit_on_refusal
+from bot.cli.terminal import say
+from brierpatch.errors import Refusal
+
+
+def demo(
+    serve: Annotated[
+        bool | None,
+        typer.Option(help="Serve a browser preview afterwards. By default, only in a terminal."),
+    ] = None,
+) -> None:
+    """Play a season of simulated members with the real bot. It needs no token or network."""
+    with exit_on_refusal():
+        if find_spec("simcord") is None:
+            raise Refusal(
+                'The demo needs the "demo" extra. In a checkout, run "make demo" or '
+                'pip install ".[demo]"; elsewhere add [demo] to what you installed.'
+            )
+    import asyncio
+
+    from bot.demo.main import run_demo
+
+    in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run_demo(say, serve=in_terminal if serve is None else serve))

@@ -1,0 +1,25 @@
+"""Play the season, print where it stands, and hand it over to a visitor."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from bot.demo.plain_text import as_text
+from bot.demo.season import play_season
+from bot.demo.simulator import simulate
+from bot.demo.visit import open_to_visitors
+
+
+async def run_demo(say: Callable[[str], None], *, serve: bool) -> None:
+    """Run the demo on a database that is thrown away afterwards."""
+    say("The real bot, in a simulated Discord. Every member is simulated.\n")
+    with tempfile.TemporaryDirectory() as folder:
+        async with simulate(Path(folder, "demo.sqlite3")) as simulator:
+            cast = await play_season(simulator, say)
+            for command in ("leaderboard", "tournament audit"):
+                say(f"\n{'─' * 20} /{command}\n\n{as_text((await cast.run(None, command)).embeds)}")
+            if serve:
+                async with open_to_visitors(cast) as (url, visit):
+                    say(f"\nNow play the last week yourself. Open this in a browser:\n\n  {url}\n")
+                    say("Press Ctrl-C to stop.")
+                    await visit
