@@ -161,3 +161,22 @@ async def test_the_standings_keep_their_local_time_across_a_clock_change(bare_wo
         await world.skip(2)
         assert editions() == week + 1
         await world.play("yes", {ana: 80})  # News, so that a second firing would post.
+
+
+async def test_a_saved_change_is_not_called_unsaved_when_the_next_write_fails(stage, monkeypatch):
+    discord, bot, guild = stage
+    discord.fail("send", status=400, code=200000)
+    await discord.command(guild.owner, "question repost", question="1")
+    await bot.skip()
+    write = bot.app.ledger.write
+
+    async def refuse(work):
+        raise WriteFailed("database or disk is full")
+
+    async def fill_the_disk(work):
+        monkeypatch.setattr(bot.app.ledger, "write", refuse)
+        return await write(work)
+
+    monkeypatch.setattr(bot.app.ledger, "write", fill_the_disk)
+    reply = await discord.command(guild.owner, "setup", channel=guild.channel, timezone="Rome")
+    assert "Settings saved" in reply.text and "AutoMod" in reply.text

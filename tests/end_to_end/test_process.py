@@ -111,3 +111,12 @@ async def test_a_hosts_day_from_a_second_process_to_a_restore(discord, tmp_path,
         assert f"server {guild.id}: 1. I need View Channel" in checked.output
         assert await bot.stop(signal.SIGINT) == 0
     assert bot.output.endswith("Stopped\n"), bot.output
+
+
+async def test_a_token_that_is_reset_while_the_bot_runs(discord, tmp_path):
+    async with BotProcess(discord, tmp_path) as bot:
+        await bot.ready(60)
+        discord.gateway.token = "a-new-token"
+        await discord.gateway.drop()
+        assert await bot.wait(60) == 2
+    assert bot.output.splitlines()[-1].startswith("Discord refused DISCORD_TOKEN"), bot.output
