@@ -31,8 +31,8 @@ def preview_joint(
     if typed.title is None and len(title) > limits.TITLE:
         title = f"How will these {len(linked.parts)} linked questions turn out?"
     plan = read_question(replace(typed, title=title), actor.at, zone_of(db, actor))
-    criteria = limits.within(
-        f"{linked.key}\n{plan.criteria}", limits.CRITERIA, "criteria text, with the parts,"
-    )
+    is_spelled_out = all(part.rstrip("? ") in linked.options[0] for part in linked.parts)
+    criteria = plan.criteria if is_spelled_out else f"{linked.key}\n{plan.criteria}"
+    criteria = limits.within(criteria, limits.CRITERIA, "criteria text, with the parts,")
     plan = replace(plan, criteria=criteria, options=linked.options)
     return offer_questions(db, actor, (plan,), tournament)

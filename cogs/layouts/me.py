@@ -36,9 +36,9 @@ def settings(current: Settings, now: float) -> Page:
             "One direct message with your latest results."
         ],
         "Time zone": [
-            f"**{plain(zone)}**{'' if current.timezone else ', like the server'}, where it is "
-            f"{spell_time(now, ZoneInfo(zone))}. I read the times that you type in it.",
-            "-# To change it, run /me settings with the timezone option.",
+            f"**{plain(zone)}**{'' if current.timezone else ', like the server'}",
+            f"There it is {spell_time(now, ZoneInfo(zone))}.",
+            "Times that you type are read in this zone. To change it, run /me settings timezone.",
         ],
     }
     switches = [
@@ -96,7 +96,7 @@ def erased(plan: Erasure, scope: int, server_names: Mapping[int, str]) -> Page:
     where = _where(scope, server_names)
     if not plan.servers:
         return _nothing_to_erase(plan, scope, [])
-    lines = ["If you play again, you start afresh."]
+    lines = ["I store nothing more about you unless you use me again."]
     return Page([embed(f"Your data on {where} is erased", lines, fields=_marker_field(plan))])
 
 

@@ -15,6 +15,7 @@ from services.quiz import PERCENTS, Round, mean_losses
 ANSWER = Route("quiz")
 AGAIN = Route("quiz_again")
 
+_SCALE = "1%: surely false · 50%: no idea · 99%: surely true"
 _INTRODUCTION = (
     "Practice, just for you: it counts in no tournament. Tap how likely each statement is to be "
     "true. Scores measure how far off you were, so **lower is better**."
@@ -28,10 +29,9 @@ def question(played: Round) -> Page:
         f"**{plain(played.comparisons[position].statement)}**",
         "",
         "Chance that it is TRUE?",
-        "-# 1%: surely false · 50%: no idea · 99%: surely true",
     ]
     title = f"Quiz: {position + 1} of {len(played.comparisons)}"
-    shown = embed(title, lines, colour=Colour.OPEN)
+    shown = embed(title, lines, colour=Colour.OPEN, footer=_SCALE)
     buttons = [
         ANSWER.button(
             f"{chance}%",
@@ -53,7 +53,7 @@ def summary(played: Round, running: Calibration | None, chart: Chart | None) -> 
     (brier, log), (coin_brier, coin_log) = mean_losses(played.answers), coin_losses(2)
     lines = [
         f"Brier **{brier:.3f}** · log {log:.3f}",
-        f"-# Lower is better. Always saying 50% scores {coin_brier:.3f} and {coin_log:.3f}.",
+        f"Lower is better. Always saying 50% scores {coin_brier:.3f} and {coin_log:.3f}.",
     ]
     if running is not None:
         lines += [
@@ -71,7 +71,7 @@ def _result(played: Round) -> discord.Embed:
     chance, was_true = last = played.answers[-1]
     compared, (brier, log) = played.comparisons[len(played.answers) - 1], mean_losses([last])
     lines = [
-        f"-# {plain(compared.statement)}",
+        f"*{plain(compared.statement)}*",
         plain(compared.explanation),
         f"Brier **{brier:.3f}** · log {log:.3f}",
     ]

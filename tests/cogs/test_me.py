@@ -40,7 +40,7 @@ async def test_settings_show_switch_and_store_nothing_for_a_look(world):
     page = await ana.press(page, "Turn digests on")
     assert labels(page) == ["Turn reminders on", "Turn digests off"]
     page = await ana.run("me settings", timezone="tokyo", reminders=True)
-    assert "**Asia/Tokyo**, where it is Thu 1 Jan 2026, 09:00" in text(page)
+    assert "**Asia/Tokyo**\nThere it is Thu 1 Jan 2026, 09:00" in text(page)
     assert labels(page) == ["Turn reminders off", "Turn digests off"]
     assert "⚠️" in text(await ana.run("me settings", timezone="Atlantis", digests=False))
     page = await ana.run("me settings", timezone="server")
