@@ -1,0 +1,52 @@
+"""The product as a host gets it: installed outside the checkout, with only what it declares."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.loopback.life import live_a_question
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def run(folder, *command):
+    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def uv(folder, *arguments):
+    return run(folder, sys.executable, "-m", "uv", *arguments)
+
+
+def install(folder, requirement):
+    uv(folder, "venv", "--allow-existing", "--python", sys.executable, "env")
+    uv(folder, "pip", "install", "--python", "env", "-c", CHECKOUT / "constraints.txt", requirement)
+    return folder / "env" / "bin"
+
+
+def check_score_and_demo(folder, programs):
+    (folder / "contest.csv").write_text("question,forecaster,probability,outcome\nRain,A,75,yes\n")
+    scored = run(folder, programs / "brierpatch", "score", "contest.csv", "--format", "json")
+    assert json.loads(scored)["members"][0]["brier"] == 0.0625
+    run(folder, programs / "brierpatch", "report", "contest.csv", "-o", "page.html")
+    demo = run(folder, programs / "brierpatch", "demo")
+    assert "Standings · Winter Cup" in demo
+    assert "Endgame (strong)" in demo
+    assert "http://" not in demo  # Without a terminal it prints and exits.
+
+
+async def test_from_a_wheel(tmp_path):
+    uv(tmp_path, "build", "--wheel", "--out-dir", ".", CHECKOUT)
+    (wheel,) = tmp_path.glob("*.whl")
+    programs = install(tmp_path, wheel)
+    await live_a_question(tmp_path, python=programs / "python")
+    check_score_and_demo(tmp_path, install(tmp_path, f"{wheel}[demo]"))
+
+
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="This is not a git checkout")
+def test_from_a_git_url(tmp_path):
+    check_score_and_demo(tmp_path, install(tmp_path, f"brierpatch[demo] @ git+{CHECKOUT.as_uri()}"))
