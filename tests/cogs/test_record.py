@@ -198,3 +198,16 @@ async def test_the_longest_texts_leave_every_line_of_the_sum_in_view(world):
     record = await ana.run("record")
     assert listed_losses(text(record)) == [44.775] * 6
     assert text(await ana.choose(record, 6)).count("Reason: ") == 4
+
+
+async def test_an_imported_question_opens_at_its_first_forecast_whoever_made_it(world):
+    file = b"""question,forecaster,probability,outcome,forecast_at,closes_at
+Rain?,Ada,80,yes,2025-03-01 00:00,2025-03-11 00:00
+Rain?,Bo,60,yes,2025-03-01 00:00,2025-03-11 00:00
+Rain?,Cy,20,yes,2025-03-10 00:00,2025-03-11 00:00"""
+    await world.mod.confirm("tournament import", file=("Past.csv", file), basis="time")
+    record = await world.mod.run("record", member="Cy")
+    assert stated_sum(text(record)) == [0.154, 1, 0.154]
+    question = text(await world.mod.choose(record, 1))
+    assert "Stood for 10% of the time, so it adds Brier 0.0640" in question
+    assert "after an early end, adds Brier 0.0900" in question
