@@ -5,9 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.demo.plain_text import as_text
-from bot.demo.season import play_season
+from bot.demo.season import CHASER, play_season
 from bot.demo.simulator import simulate
 from bot.demo.visit import open_to_visitors
+
+_SHOWN = ((CHASER, "leaderboard"), (CHASER, "incentives"), (None, "tournament audit"))
 
 
 async def run_demo(say: Callable[[str], None], *, serve: bool) -> None:
@@ -16,8 +18,8 @@ async def run_demo(say: Callable[[str], None], *, serve: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with simulate(Path(folder, "demo.sqlite3")) as simulator:
             cast = await play_season(simulator, say)
-            for command in ("leaderboard", "tournament audit"):
-                say(f"\n{'─' * 20} /{command}\n\n{as_text((await cast.run(None, command)).embeds)}")
+            for who, command in _SHOWN:
+                say(f"\n{'─' * 20} /{command}\n\n{as_text((await cast.run(who, command)).embeds)}")
             if serve:
                 async with open_to_visitors(cast) as (url, visit):
                     say(f"\nNow play the last week yourself. Open this in a browser:\n\n  {url}\n")

@@ -6,7 +6,8 @@ from bot.demo.cast import Cast
 from bot.demo.simulator import Simulator
 from brierpatch.lifecycle import DAY, HOUR
 
-SEED = 1
+_SEED = 1
+CHASER = "Heron"  # With this seed, rank and honesty pull apart for them in the last week.
 
 _CUP = "Winter Cup"
 _PLAYERS = {
@@ -29,10 +30,10 @@ _WEEKLY = [
 ]
 
 
-async def play_season(simulator: Simulator, say: Callable[[str], None], seed: int = SEED) -> Cast:
+async def play_season(simulator: Simulator, say: Callable[[str], None]) -> Cast:
     """Play four weeks and open the fifth, saying what happens."""
     server = await simulator.add_server("Simulated village")
-    cast = Cast(simulator, server, seed)
+    cast = Cast(simulator, server, _SEED)
     for name, noise in _PLAYERS.items():
         cast.join(name, noise)
     await simulator.skip(4 * DAY + 10 * HOUR)  # To a Monday, just past the weekly slot.

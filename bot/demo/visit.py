@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 import discord
 
 from bot.demo.cast import Cast
+from bot.demo.season import CHASER
 from brierpatch.lifecycle import DAY, HOUR
 from cogs.kit.host import Interaction
 from cogs.kit.pages import Page, embed
@@ -19,7 +20,7 @@ _SKIPS = {"Skip an hour": HOUR, "Skip a day": DAY, "Skip a week": 7 * DAY}
 _GUIDE = [
     "This is the real bot in a simulated Discord. Every member named Sim is simulated.",
     "**Forecast:** tap Answer open questions. Then type /leaderboard or /quiz.",
-    "**Feel the endgame:** switch the viewer at the top to Sim Lark, and type /incentives.",
+    f"**Feel the endgame:** switch the viewer at the top to Sim {CHASER}, and type /incentives.",
     "**Moderate:** switch the viewer to You as moderator, and try /question create.",
     "**See what happens next:** time stands still until you skip ahead.",
 ]
@@ -48,7 +49,7 @@ async def open_to_visitors(cast: Cast) -> AsyncIterator[tuple[str, asyncio.Task[
 
     simulator.bot.add_listener(on_demo_skip)
     guide = await _post_guide(cast)
-    viewers = [member, moderator, cast.players["Lark"].actor]
+    viewers = [member, moderator, cast.players[CHASER].actor]
     async with env.preview(server.channel, viewers=viewers, layout="channel") as preview:
 
         async def grant_wishes() -> None:

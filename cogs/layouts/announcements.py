@@ -101,7 +101,7 @@ def _ruling(ruling: Ruling, room: int) -> discord.Embed:
     if question.outcome is not None:
         summary = plain(crowd(ruling.reports).sentence(question), 200)
         beat = (
-            f" {ruling.beat_crowd:,} beat that middle forecast." if len(ruling.reports) > 2 else ""
+            f"\n{ruling.beat_crowd:,} beat the middle forecast." if len(ruling.reports) > 2 else ""
         )
         lines.append(f"👥 {summary}{beat}")
     lines.append(_own_interest(ruling))

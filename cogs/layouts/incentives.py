@@ -23,9 +23,9 @@ WATCH_LIST = Route("watch_list")
 HONESTY = "⚖️ Rank or honesty?"
 
 _VERDICTS = {
-    Level.NONE: "🟢 No conflict found for you",
-    Level.MILD: "🟡 Rank and honesty pull apart a little",
-    Level.STRONG: "🔴 Rank and honesty pull apart",
+    Level.NONE: "🟢 Rank or honesty? No conflict found",
+    Level.MILD: "🟡 Rank or honesty? A mild conflict",
+    Level.STRONG: "🔴 Rank or honesty? A strong conflict",
 }
 
 

@@ -21,7 +21,7 @@ async def close_race(world, **rules):
 async def test_an_endgame_reaches_the_member_the_board_the_moderators_and_the_final(world):
     ana, ben, cy, di = await close_race(world)
     own = text(await cy.run("incentives"))
-    assert "Rank and honesty pull apart" in own
+    assert "Rank and accuracy pull apart for you" in own
     assert "%" not in own
     assert "Endgame:" in text(await ana.run("leaderboard"))
     audit = text(await world.mod.run("tournament audit"))

@@ -17,6 +17,7 @@ async def test_a_newcomer_forecasts_moderates_and_skips_to_the_final_in_a_browse
     try:
         printed = (await asyncio.wait_for(demo.stdout.readuntil(b"Ctrl-C"), 120)).decode()
         assert "🚩 Endgame (strong)" in printed
+        assert "Rank and accuracy pull apart for you" in printed
         async with open_browser() as browser:
             page = await browser.new_page(viewport={"width": 1100, "height": 900})
             page.set_default_timeout(60_000)
