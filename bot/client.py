@@ -21,7 +21,7 @@ from cogs.kit import routes
 from cogs.kit.features import load_features
 from cogs.kit.guard import explain
 from cogs.kit.host import Host, Interaction, Throttle
-from services import editions, postbook, process_notes
+from services import editions, erasure, postbook, process_notes
 from services.app import App
 from services.tick import tick
 
@@ -131,6 +131,7 @@ class Brierpatch(Host):
             start("roll", self._roll.update)
         if app.wants_sweep(clock()):
             start("sweep", partial(app.sweep, clock()))
+            start("scrub", partial(erasure.scrub, app))
 
     async def finish_work(self) -> None:
         """Take nothing new, and let receipts and posts that are under way go out."""

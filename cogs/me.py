@@ -101,7 +101,7 @@ async def _erase(interaction: Interaction, scope: int) -> None:
         await show(interaction, layout.erased(plan, scope, _server_names(interaction)))
     finally:
         if plan.servers:
-            await erasure.scrub(app)
+            await erasure.empty_log(app)
 
 
 @layout.KEEP.handler

@@ -1,6 +1,5 @@
 """A user's request to be forgotten. It needs only their id, so it works after they have left."""
 
-import asyncio
 from dataclasses import dataclass
 
 from brierpatch.rules import Basis
@@ -42,7 +41,7 @@ def preview(db: Db, user_id: int, only: int | None) -> Erasure:
 
 @writes
 def erase(db: Db, user_id: int, only: int | None, now: float) -> Erasure:
-    """Erase a user on one server, or with None on all. `scrub` must follow."""
+    """Erase a user on one server, or with None on all. `empty_log` must follow."""
     plan = _plan(db, user_id, only)
     for tournament, mode in plan.markers:
         erasure.mark(db, tournament.id, user_id, mode)
@@ -53,11 +52,17 @@ def erase(db: Db, user_id: int, only: int | None, now: float) -> Erasure:
     return plan
 
 
-async def scrub(app: App) -> None:
-    """Clear the old copies of erased rows out of the database's files."""
-    await asyncio.to_thread(erasure.rewrite_identifying_tables, app.ledger.path)
+async def empty_log(app: App) -> None:
+    """Clear erased rows out of the write-ahead log."""
     await app.ledger.scan(lambda _: None)  # A scan that is still running would keep the old pages.
     await app.ledger.empty_log()
+
+
+async def scrub(app: App) -> None:
+    """Clear rare stray copies of erased ids and names. It holds up writes, so it runs seldom."""
+    if await app.ledger.read(erasure.is_rewrite_owed):
+        await app.ledger.write(erasure.rewrite_identifying_tables, foreign_keys=False)
+        await empty_log(app)
 
 
 def _plan(db: Db, user_id: int, only: int | None) -> Erasure:

@@ -1,15 +1,12 @@
 """Removing a member from the ledger, and from the bytes that deleted rows leave behind."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
-from storage import sql
+from storage import process_notes, sql
 from storage.exclusions import Exclusion
 from storage.members import Member
 from storage.sql import Db
 
 _IDENTIFYING = ("members", "drafts", "suggestions")
+_OWED = "rewrite owed"
 
 
 def servers_of(db: Db, user_id: int) -> list[int]:
@@ -49,6 +46,7 @@ def remove_member(db: Db, member: Member) -> None:
         key,
     )
     db.execute("DELETE FROM members WHERE guild_id = ? AND number = ?", key)
+    process_notes.put(db, _OWED, "yes")
 
 
 def remove_drafts(db: Db, guild_id: int, user_id: int) -> None:
@@ -56,21 +54,21 @@ def remove_drafts(db: Db, guild_id: int, user_id: int) -> None:
     db.execute("DELETE FROM drafts WHERE guild_id = ? AND user_id = ?", (guild_id, user_id))
 
 
-def rewrite_identifying_tables(path: Path) -> None:
+def is_rewrite_owed(db: Db) -> bool:
+    """Whether anybody was erased since the last `rewrite_identifying_tables`."""
+    return bool(process_notes.get(db, _OWED))
+
+
+def rewrite_identifying_tables(db: Db) -> None:
     """Move the tables that hold ids and names to fresh pages, and zero the old ones.
 
     `secure_delete` zeroes a deleted row, but not the copy that a page split once left in a page's
     unused space. VACUUM would, but it stops every write for as long as the whole file takes.
     """
-    # A connection of its own: with the writer's foreign keys on, the deletions would cascade.
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        for pragma in ("foreign_keys = OFF", "secure_delete = ON", "temp_store = MEMORY"):
-            db.execute(f"PRAGMA {pragma}")
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("BEGIN IMMEDIATE")
-        with db:
-            for table in _IDENTIFYING:
-                db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
-                db.execute(f"DELETE FROM {table}")
-                db.execute(f"INSERT INTO {table} SELECT * FROM kept")
-                db.execute("DROP TABLE kept")
+    assert not sql.scalar(db, "PRAGMA foreign_keys"), "the deletions would cascade"
+    for table in _IDENTIFYING:
+        db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
+        db.execute(f"DELETE FROM {table}")
+        db.execute(f"INSERT INTO {table} SELECT * FROM kept")
+        db.execute("DROP TABLE kept")
+    process_notes.put(db, _OWED, "")

@@ -61,10 +61,11 @@ class Ledger:
         """Finish the work that is queued, and let go of the file."""
         await self._resources.aclose()
 
-    async def write(self, work: Callable[[Db], T]) -> T:
+    async def write(self, work: Callable[[Db], T], *, foreign_keys: bool = True) -> T:
         """Run `work` as one transaction, which is on the disk when this returns."""
+        transact = _transaction if foreign_keys else _transaction_without_keys
         try:
-            return await self._writer.run(lambda db: _transaction(db, "BEGIN IMMEDIATE", work))
+            return await self._writer.run(lambda db: transact(db, "BEGIN IMMEDIATE", work))
         except sqlite3.OperationalError as error:
             raise WriteFailed(str(error)) from error
 
@@ -98,6 +99,7 @@ def _prepare_writer(db: Db, path: Path) -> None:
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA secure_delete = ON")  # Erased rows must not linger in free pages.
+    db.execute("PRAGMA temp_store = MEMORY")  # Nor in a temporary file.
     migrate(db)
     db.execute("PRAGMA foreign_keys = ON")
 
@@ -116,3 +118,11 @@ def _transaction(db: Db, begin: str, work: Callable[[Db], T]) -> T:
     db.execute(begin)
     with db:
         return work(db)
+
+
+def _transaction_without_keys(db: Db, begin: str, work: Callable[[Db], T]) -> T:
+    db.execute("PRAGMA foreign_keys = OFF")  # It has no effect inside a transaction.
+    try:
+        return _transaction(db, begin, work)
+    finally:
+        db.execute("PRAGMA foreign_keys = ON")

@@ -132,7 +132,7 @@ async def test_no_copy_survives_in_the_unused_space_of_split_pages(world):
     assert with_leftovers
     for user in with_leftovers:
         await erasure.erase(world.app, user, None, world.now())
-    await erasure.scrub(world.app)
+    await world.skip(15 * MINUTE)
     assert [copies_of_id(world, user) for user in with_leftovers] == [0] * len(with_leftovers)
     with closing(sqlite3.connect(world.simulator.database)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
