@@ -4,11 +4,11 @@ import asyncio
 import math
 import resource
 import sys
-from pathlib import Path
 
 import pytest
 import pytest_asyncio
 
+from storage.files import reading
 from tests.support.loopback.life import ask, confirm, posted
 from tests.support.loopback.process import BotProcess
 from tests.support.loopback.server import Loopback, until
@@ -170,12 +170,20 @@ async def test_trouble_with_one_channel_is_told_to_its_moderators_and_loses_no_p
     await asyncio.gather(*map(play, (*scenarios, deleted_card)))
 
 
+@pytest.fixture
+def growing_log(bot):
+    """While a reader is open, SQLite appends to its log instead of starting again at the top."""
+    with reading(bot.database) as db:
+        db.execute("BEGIN")
+        db.execute("SELECT * FROM servers").fetchall()
+        yield
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
-async def test_a_full_disk_says_not_saved_and_recovers_by_itself(bot, discord):
+async def test_a_full_disk_says_not_saved_and_recovers_by_itself(bot, discord, growing_log):
     guild = await new_server(discord)
     card = await ask(discord, guild)
     await until(lambda: not bot.query("SELECT 1 FROM outbox WHERE guild_id = ?", guild.id), 30)
-    assert Path(f"{bot.database}-wal").stat().st_size > 50_000  # noqa: ASYNC240
     limits = resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE)
     # Room for the bot's log, but not for a page more of the database's.
     resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (50_000, limits[1]))
