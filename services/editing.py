@@ -90,6 +90,12 @@ def _allowed_changes(
             f"#{question.number} has forecasts, so its {listed(fixed)} cannot change. "
             "Annul it and ask a new question instead."
         )
+    if "options" in changes and question.stage(actor.at) is Stage.LOCKED:
+        # A held result, or one that was taken back, names its outcome by its place among them.
+        raise Refusal(
+            f"#{question.number} is locked, so its options cannot change. "
+            "Annul it and ask a new question instead."
+        )
     if "closes_at" in changes:
         if question.stage(actor.at) is Stage.LOCKED:
             raise Refusal(

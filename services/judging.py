@@ -79,6 +79,7 @@ def preview_resolution(db: Db, actor: Actor, which: str, typed: TypedResult) -> 
     question = _question(db, actor, which)
     if not question.opened:
         raise Refusal(f"#{question.number} never opened, so it cannot have a result.")
+    _check_no_open_copy(db, actor, question)
     outcome = read_outcome(typed.outcome, question.options)
     reason = limits.within(typed.reason, limits.REASON, "reason")
     if not question.is_pending and not reason:
@@ -134,6 +135,7 @@ def preview_unresolve(db: Db, actor: Actor, which: str, reason: str) -> Preview:
     is_held = held_results.release_time(db, question.id) is not None
     if not question.opened or (question.is_pending and not is_held):
         raise Refusal(f"#{question.number} has no result to take back.")
+    _check_no_open_copy(db, actor, question)
     reason = limits.one_line(reason, limits.REASON, "reason")
     return _offer(
         db, actor, question, Judgement(Step.UNRESOLVE, question.number, question.revision, reason)
@@ -170,6 +172,21 @@ def _claim(db: Db, actor: Actor, draft_id: int) -> tuple[Judgement, StoredQuesti
     require_moderator(db, actor)
     judgement = drafts.claim(db, actor, draft_id, Judgement)
     return judgement, drafts.unchanged_question(db, actor, judgement.number, judgement.revision)
+
+
+def _check_no_open_copy(db: Db, actor: Actor, question: StoredQuestion) -> None:
+    """Undoing an annulment reveals forecasts that members could still use on the new question."""
+    copy = question
+    while copy.annulled and question.sealed and not question.revealed:
+        (ruling,) = events.by_ids(db, actor.guild_id, [copy.ruling_id])
+        if not (number := ruling.detail.get("asked_again")):
+            return
+        copy = lookup.question(db, actor, number)
+        if copy.stage(actor.at) is Stage.OPEN:
+            raise Refusal(
+                f"#{question.number} was asked again as #{number}, which is still open, and this "
+                f"would reveal the sealed forecasts. Annul or lock #{number} first."
+            )
 
 
 def _known_at(db: Db, actor: Actor, typed: str) -> float | None:

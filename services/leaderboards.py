@@ -137,7 +137,6 @@ def _edition_view(
     changes = deeds(
         db, tournament.guild_id, events.score_changes(db, tournament.id, since, edition.last_event)
     )
-    public = [deed for deed in changes if deed.question is None or deed.question.opened]
     moved = moves(previous.board, edition.board, tournament.rules.score) if previous else None
     named = [row.member for row in edition.week_top.rows]
     if moved:
@@ -146,7 +145,7 @@ def _edition_view(
     view = _view(db, tournament, choice, edition.summary, edition.board, viewer)
     names = view.names | members.names(db, tournament.guild_id, named)
     closing = closing if closing and edition.kind is EditionKind.WEEKLY else []
-    return replace(view, names=names, news=News(edition, public, moved, closing))
+    return replace(view, names=names, news=News(edition, changes, moved, closing))
 
 
 def _view(

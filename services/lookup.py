@@ -26,12 +26,14 @@ _PUBLIC_STAGES = Search(0, 0).stages
 def question(db: Db, actor: Actor, typed: str | int) -> StoredQuestion:
     """By number or by words of its title. Only moderators find one that has yet to open."""
     text = str(typed).strip()
-    if match := _NUMBER.fullmatch(text) or _PICKED_QUESTION.fullmatch(text):
-        found = questions.by_number(db, actor.guild_id, int(match[1]))
+    match = _NUMBER.fullmatch(text) or _PICKED_QUESTION.fullmatch(text)
+    if match or isinstance(typed, int):
+        number = int(match[1] if match else typed)
+        found = questions.by_number(db, actor.guild_id, number)
         if found and (found.opened or is_moderator(db, actor)):
             return found
         server_of(db, actor)
-        raise Refusal(f"There is no question #{int(match[1])} here. /questions lists them.")
+        raise Refusal(f"There is no question #{number} here. /questions lists them.")
     server_of(db, actor)
     search = Search(actor.guild_id, actor.at, _visible(db, actor, tuple(Stage)), words=text)
     matches = questions.find(db, search, limit=6) if text else []

@@ -1,5 +1,6 @@
 """Tournaments: create, edit, end, list and exclude."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from services import drafts, lookup, rulings
 from services.actors import Actor, record, require_moderator, server_of, zone_of
 from services.app import reads, writes
 from services.paging import Paged, page_of
-from storage import exclusions, forecasts, outbox, questions, tournaments
+from storage import exclusions, forecasts, held_results, outbox, questions, tournaments
 from storage.events import Kind
 from storage.exclusions import Exclusion
 from storage.members import Member
@@ -82,6 +83,8 @@ def edit(db: Db, actor: Actor, which: str | None, typed: TypedTournament) -> Tou
             f"{tournament.name} has forecasts, so its rules are frozen and {listed(frozen)} cannot "
             "change. Start another with /tournament create."
         )
+    if values.get("ends_at") is not None:
+        _check_none_stranded(db, actor, tournament, values["ends_at"])
     tournaments.update(db, tournament.id, **values)
     if tournament.origin is Origin.STARTER:
         tournaments.update(db, tournament.id, origin=Origin.CREATED)  # It is wanted: keep it.
@@ -97,14 +100,16 @@ def edit(db: Db, actor: Actor, which: str | None, typed: TypedTournament) -> Tou
 @writes
 def preview_end(
     db: Db, actor: Actor, which: str | None
-) -> tuple[int, Tournament, list[StoredQuestion]]:
-    """Offer to end a tournament: the draft's id, the tournament and what is still pending."""
+) -> tuple[int, Tournament, list[StoredQuestion], int]:
+    """Offer to end a tournament: the draft's id, what is pending, and how many results are held."""
     require_moderator(db, actor)
     tournament = lookup.tournament(db, actor, which)
     if tournament.finished:
         raise Refusal(f"{tournament.name} is already finished.")
     draft_id = drafts.offer(db, actor, Ending(tournament.id, tournament.revision))
-    return draft_id, tournament, _pending(db, actor, tournament)
+    pending = _pending(db, actor, tournament)
+    held = sum(held_results.release_time(db, question.id) is not None for question in pending)
+    return draft_id, tournament, pending, held
 
 
 @writes
@@ -132,15 +137,16 @@ def exclude(
 ) -> tuple[Tournament, Member]:
     """Make a member unranked, void their forecasts, or with no mode undo either."""
     require_moderator(db, actor)
-    tournament, member = lookup.tournament(db, actor, which), lookup.member(db, actor, who)
+    tournament = lookup.tournament(db, actor, which)
     reason = limits.one_line(reason, limits.REASON, "reason")
+    member = lookup.member(db, actor, who) if mode else _excluded(db, actor, tournament, who)
     before = exclusions.of_tournament(db, tournament.id).get(member.number)
     exclusions.put(db, actor.guild_id, tournament.id, member.number, mode)
     after = exclusions.of_tournament(db, tournament.id).get(member.number)
     if after is before:
-        if mode is None and before is not None:
+        if mode is None:
             raise Refusal(f"{member.name} erased their data during {tournament.name}; that stands.")
-        raise Refusal(f"{member.name} is already {before or 'included'} in {tournament.name}.")
+        raise Refusal(f"{member.name} is already {before} in {tournament.name}.")
     tournaments.mark_changed(db, tournament.id, roster=Exclusion.VOIDED in (before, after))
     facts = {"subject": member.number, "reason": reason, "detail": {"mode": after}}
     _announce(db, actor, Kind.EXCLUDED, tournament.id, **facts)
@@ -173,6 +179,18 @@ def unused_name(db: Db, actor: Actor, typed: str, own_id: int | None = None) -> 
     return name
 
 
+def _excluded(db: Db, actor: Actor, tournament: Tournament, who: str) -> Member:
+    """A stranger gets the same answer as a member, or it would tell who has a sealed forecast."""
+    with suppress(Refusal):
+        member = lookup.member(db, actor, who)
+        if member.number in exclusions.of_tournament(db, tournament.id):
+            return member
+    raise Refusal(
+        f"I find no such member excluded from {tournament.name}. Pick them from the list, or "
+        "mention them."
+    )
+
+
 def _settings(
     db: Db, actor: Actor, typed: TypedTournament, current: Tournament | None
 ) -> dict[str, Any]:
@@ -186,6 +204,16 @@ def _settings(
     if typed.planned_questions is not None:
         values["planned_questions"] = typed.planned_questions or None
     return values
+
+
+def _check_none_stranded(db: Db, actor: Actor, tournament: Tournament, ends_at: float) -> None:
+    """The final standings wait for open questions, but not for one that has yet to open."""
+    for question in _pending(db, actor, tournament):
+        if not question.opened and question.cut > ends_at:
+            raise Refusal(
+                f"#{question.number} is scheduled to close after that. Give it an earlier deadline "
+                "or annul it first."
+            )
 
 
 def _pending(db: Db, actor: Actor, tournament: Tournament) -> list[StoredQuestion]:

@@ -92,7 +92,9 @@ def score_changes(
     """The entries in a run of ids that can have moved a tournament's board, oldest first."""
     where = (
         "tournament_id = ? AND id > ? AND id <= coalesce(?, id) "
-        "AND kind IN (SELECT value FROM json_each(?)) ORDER BY id"
+        "AND kind IN (SELECT value FROM json_each(?)) "
+        "AND NOT EXISTS (SELECT 1 FROM questions q WHERE q.id = question_id AND NOT opened) "
+        "ORDER BY id"
     )
     return _select(db, where, tournament_id, after, through, json.dumps(list(SCORE_CHANGES)))
 

@@ -36,7 +36,9 @@ def of_member(db: Db, member: Member) -> dict[str, Rows]:
 
 def drafts_of(db: Db, guild_id: int, user_id: int) -> Rows:
     """What waits for the user's Confirm."""
-    query = "SELECT kind, expiry_due AS expires_at FROM drafts WHERE guild_id = ? AND user_id = ?"
+    query = """
+        SELECT kind, expiry_due AS expires_at FROM drafts WHERE guild_id = ? AND user_id = ?
+        ORDER BY expiry_due, kind"""
     return _rows(db, query, guild_id, user_id)
 
 

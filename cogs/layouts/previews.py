@@ -78,13 +78,17 @@ def judgement_preview(preview: Preview, now: float) -> Page:
         case Step.ANNUL:
             ask = "Annul this?"
             lines = [f"It will count for nobody ({answered})."]
+            if preview.held_until:
+                lines.append(_held_is_dropped(preview))
             if judgement.again:
                 lines.append(f"It is asked again, closing {deadline(judgement.again.closes_at)}.")
         case Step.UNRESOLVE:
             ask = "Take this back?"
             lines = ["It stays locked, and comes off the board until it is resolved again."]
             if preview.held_until:
-                lines = [f"The result that is held until {when(preview.held_until)} is dropped."]
+                lines = [_held_is_dropped(preview)]
+    if question.annulled and question.sealed and not question.revealed:
+        lines.append("This reveals its sealed forecasts.")
     if judgement.reason:
         lines.append(f"Reason: {prose(judgement.reason, 620)}")
     row = confirm_row(JUDGE, preview.draft_id, *more)
@@ -105,6 +109,10 @@ def judged(judgement: Judgement, question: StoredQuestion) -> Page:
         Step.UNRESOLVE: "had its ruling taken back",
     }
     return note(f"✅ #{question.number} {what[judgement.step]}.")
+
+
+def _held_is_dropped(preview: Preview) -> str:
+    return f"The result that is held until {when(preview.held_until)} is dropped."
 
 
 def _result_lines(preview: Preview, now: float) -> list[str]:

@@ -59,7 +59,9 @@ def tournament_list(listed: Paged[tuple[Tournament, int, int]], now: float) -> P
     return Page([embed("Tournaments", lines, footer=footer)], [LIST.pager(listed)])
 
 
-def end_preview(draft_id: int, tournament: Tournament, pending: list[StoredQuestion]) -> Page:
+def end_preview(
+    draft_id: int, tournament: Tournament, pending: list[StoredQuestion], held: int
+) -> Page:
     """What is still pending, and the choice between waiting for it and annulling it."""
     lines = ["It takes no more questions, and the final standings are posted."]
     buttons = [END.button("Confirm", draft_id, 0, style=Style.success)]
@@ -71,6 +73,10 @@ def end_preview(draft_id: int, tournament: Tournament, pending: list[StoredQuest
             f"…and {rest:,} more" if rest > 0 else "",
             "Wait for those results, or annul them now. Any that have not opened are dropped.",
         ]
+        if held:
+            lines.append(
+                f"{counted(held, 'result is', 'results are')} held for later, and lost if annulled."
+            )
         buttons = [
             END.button("End, and wait for results", draft_id, 0, style=Style.success),
             END.button("End, and annul them", draft_id, 1, style=Style.danger),
