@@ -1,6 +1,7 @@
 """The stated limits of a live tournament, each well above real use."""
 
 from brierpatch.errors import Refusal
+from brierpatch.phrases import looks_empty
 
 TITLE = 200
 CRITERIA = 1000
@@ -29,6 +30,6 @@ def within(text: str | None, limit: int, what: str) -> str:
 def one_line(text: str | None, limit: int, what: str) -> str:
     """Like `within`, for text that must not be empty and is kept on one line."""
     line = within(" ".join((text or "").split()), limit, what)
-    if not line:
+    if looks_empty(line):
         raise Refusal(f"The {what} is empty.")
     return line

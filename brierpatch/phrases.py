@@ -1,6 +1,11 @@
 """Small pieces of English that Discord, the command line and the report page share."""
 
+import unicodedata
 from collections.abc import Sequence
+
+# Hangul fillers and the empty Braille cell: letters and a symbol that draw nothing.
+_FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
+_NO_INK = {"Cc", "Cf", "Mn", "Zs", "Zl", "Zp"}
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -24,6 +29,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def looks_empty(text: str) -> bool:
+    """Whether a reader would see nothing of the text."""
+    return all(one in _FILLERS or unicodedata.category(one) in _NO_INK for one in text)
 
 
 def shortened(text: str, limit: int) -> str:

@@ -5,14 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from brierpatch.phrases import shortened
+from brierpatch.phrases import looks_empty, shortened
 from storage.questions import StoredQuestion
 
 ERASED = "an erased member"
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_MARKUP = re.compile(r"[\\*_~`|\[\]<>]|^\s*(?:#{1,3}|-#)(?=\s)", re.MULTILINE)
-_LIST_START = re.compile(r"^(\d*)([-+.])(?=\s)")
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>]|^(?:#{1,3}|-#)(?=\s)", re.MULTILINE)
+_LIST_START = re.compile(r"^(\d*)([-+.])(?=\s)", re.MULTILINE)
+# A mention, an address, and an invitation, which Discord links even without "https://".
+_LIVE = re.compile(r"@|:(?=//)|discord(?=(?:app)?\.(?:gg|com)/)", re.IGNORECASE)
 _LINK = re.compile(r"(https?://[^\s<>`*|\[\]\\]*[^\s<>`*|\[\]\\.,;:!?'\"])")
 _MOST_LINES = 15
 
@@ -20,8 +22,7 @@ _MOST_LINES = 15
 @lru_cache(maxsize=1024)
 def plain(text: str, limit: int = 1000) -> str:
     """Text for one line, with no live link, in at most `limit` characters once escaped."""
-    line = _escaped_within(" ".join(text.split()), limit - 3, links=False)
-    line = _LIST_START.sub(r"\1\\\2", line)
+    line = _escaped_within(_one_line(text), limit - 2, links=False)
     is_right_to_left = not line.isascii() and any(
         unicodedata.bidirectional(character) in {"R", "AL"} for character in line
     )
@@ -31,18 +32,22 @@ def plain(text: str, limit: int = 1000) -> str:
 
 def prose(text: str, limit: int = 2000) -> str:
     """Text that keeps its line breaks, and whose addresses can be tapped but never disguised."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = list(filter(None, map(_one_line, text.splitlines())))
     joined = "\n".join([*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])]).strip()
     return _escaped_within(joined, limit, links=True)
 
 
 def label(text: str, limit: int) -> str:
     """Text for a place that Discord does not format: a button, a form, a choice or a footer."""
-    return shortened(" ".join(_CONTROLS.sub(" ", text).split()), limit) or "…"
+    return "…" if looks_empty(text) else shortened(_one_line(text), limit)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(filter(None, (_CONTROLS.sub("", word) for word in text.split())))
 
 
 def _escaped_within(text: str, limit: int, *, links: bool) -> str:
-    text = shortened(_CONTROLS.sub("", text), limit)
+    text = shortened(text, limit)
     while len(escaped := _escaped(text, links)) > limit:
         text = shortened(text, len(text) - 1 - (len(escaped) - limit) // 2)
     return escaped
@@ -51,17 +56,17 @@ def _escaped_within(text: str, limit: int, *, links: bool) -> str:
 def _escaped(text: str, links: bool) -> str:
     parts = _LINK.split(text) if links else [text]
     for index, part in enumerate(parts):
-        if index % 2:
+        if index % 2 and not part.endswith("…"):  # Cut short, it would lead somewhere else.
             parts[index] = f"<{part}>"
         else:
-            part = _MARKUP.sub(lambda found: "\\" + found[0].lstrip(), part)
-            parts[index] = part.replace("@", "@\u200b").replace("://", ":\u200b//")
+            part = _LIST_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", part))
+            parts[index] = _LIVE.sub("\\g<0>\u200b", part)
     return "".join(parts)
 
 
 def name(text: str | None) -> str:
     """A member's name, short enough for a row on a phone."""
-    return ERASED if text is None else plain(shortened(text, 20), 43) or "…"
+    return ERASED if text is None else plain(label(text, 20), 43)
 
 
 class Names(dict[int, str]):

@@ -10,7 +10,7 @@ from cogs.kit.routes import Style
 from cogs.kit.text import Names, heading, linked_heading, name, plain, when
 from cogs.layouts import deeds
 from cogs.layouts.board import BOARD, packed
-from cogs.layouts.card import MINE, option_lines, outcome_of
+from cogs.layouts.card import MINE, crowd_words, option_lines, outcome_of
 from cogs.layouts.own_results import HOW_DID_I_DO
 from cogs.layouts.tournament import rules_embed
 from services.announcements import BoardChange, Ruling
@@ -33,7 +33,7 @@ def locks(locked: list[tuple[StoredQuestion, Floats]]) -> Page:
         )
         return Page([shown], [[MINE.button("My forecast", question.number)]])
     lines = [
-        f"**{linked_heading(question, 110)}**\n{plain(crowd(reports).sentence(question), 180)}\n"
+        f"**{linked_heading(question, 110)}**\n{crowd_words(question, crowd(reports))}\n"
         for question, reports in locked
     ]
     return Page(
@@ -99,17 +99,19 @@ def _ruling(ruling: Ruling, room: int) -> discord.Embed:
         lines.append(f"It had been {outcome_of(before, before.outcome or 0)}")
     lines += deeds.particulars(ruling.deed, room)
     if question.outcome is not None:
-        summary = plain(crowd(ruling.reports).sentence(question), 200)
+        summary = crowd_words(question, crowd(ruling.reports))
         beat = (
             f"\n{ruling.beat_crowd:,} beat the middle forecast." if len(ruling.reports) > 2 else ""
         )
         lines.append(f"👥 {summary}{beat}")
-    lines.append(_own_interest(ruling))
     if ruling.late:
         lines.append(f"Not counted: {counted(ruling.late, 'forecast')} made once it was known.")
     colour = Colour.QUIET if question.outcome is None else Colour.RESULT
     footer = f"{question.tournament_name} · ruled by {ruling.deed.actor or 'a moderator'}"
-    return embed(heading(question, min(256, room)), lines, colour=colour, footer=footer)
+    # A short field of its own, since a full post loses the last lines of its longest texts.
+    fields = [("⚖️ The moderator's own rank", [_own_interest(ruling)])]
+    title = heading(question, min(256, room))
+    return embed(title, lines, colour=colour, fields=fields, footer=footer)
 
 
 def _own_interest(ruling: Ruling) -> str | None:
@@ -117,7 +119,7 @@ def _own_interest(ruling: Ruling) -> str | None:
         return None
     before, after = (ordinal(rank) if rank else "unranked" for rank in ruling.own_ranks)
     change = f"stays {after}" if before == after else f"goes from {before} to {after}"
-    return f"⚖️ {name(ruling.deed.actor)}, who made this ruling, {change} by it."
+    return f"{name(ruling.deed.actor)}, who made this ruling, {change} by it."
 
 
 def _board_lines(change: BoardChange, is_one_of_several: bool) -> list[str]:

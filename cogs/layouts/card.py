@@ -1,10 +1,14 @@
 """A question's card: in the channel, and as a member's private page."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import discord
 
+from brierpatch.analysis.crowd import Crowd
 from brierpatch.lifecycle import Stage
 from brierpatch.parsing.probability import spell_forecast
-from brierpatch.phrases import counted
+from brierpatch.phrases import counted, shortened
 from brierpatch.records import YES, YES_NO
 from cogs.kit.pages import Colour, Item, Page, embed
 from cogs.kit.routes import Route, Style
@@ -20,6 +24,7 @@ NEXT = Route("next")
 WITHDRAW = Route("withdraw")
 HISTORY = Route("history")
 
+_SHORTEST_OPTION = 10
 _QUICK = ("10%", "30%", "50%", "70%", "90%")
 _COLOURS = {Stage.OPEN: Colour.OPEN, Stage.LOCKED: Colour.LOCKED, Stage.RESOLVED: Colour.RESULT}
 
@@ -66,6 +71,20 @@ def outcome_of(question: StoredQuestion, outcome: int) -> str:
     return f"{sign} **{plain(question.options[outcome], 165)}**"
 
 
+def forecast_words(question: StoredQuestion, probabilities: Sequence[float], limit: int) -> str:
+    """A forecast in about `limit` characters. Long options give way, so that no chance is cut."""
+    share = limit // len(question.options) - len("12.34% , ")
+    if share < _SHORTEST_OPTION:  # Only an imported question has so many.
+        return plain(spell_forecast(probabilities, question.options), limit)
+    return spell_forecast(probabilities, [plain(option, share) for option in question.options])
+
+
+def crowd_words(question: StoredQuestion, crowd: Crowd) -> str:
+    """The crowd's view, short enough for a post on many questions and with its figures whole."""
+    options = tuple(shortened(option, 40) for option in question.options)
+    return plain(crowd.sentence(replace(question, options=options)))
+
+
 def footer_of(tournament: str, tags: tuple[str, ...], weight: float) -> str:
     """The small print of a card."""
     weighted = [] if weight == 1 else [f"counts {weight:g}×"]
@@ -84,7 +103,7 @@ def _own_line(question: StoredQuestion, latest: Entry | None) -> str:
         return "You have no forecast on this question."
     if latest.probabilities is None:
         return "You withdrew your forecast."
-    said = plain(spell_forecast(latest.probabilities, question.options), 1100)
+    said = forecast_words(question, latest.probabilities, 1100)
     reason = f"\nYour reason: {plain(latest.reason, 620)}" if latest.reason else ""
     late = " It came after the cut, so it does not count." if latest.at >= question.cut else ""
     return f"**Your forecast: {said}.**{late}{reason}"

@@ -41,6 +41,8 @@ _EXCLUSIONS = {
     Exclusion.VOIDED: "voided the forecasts of {}",
     None: "restored {}",
 }
+_LONG_PARTS = {"title", "criteria", "options", "tags"}
+_ROOM_FOR_CHANGES = 1100  # Before and after, in two notices, within a message's 6,000 characters.
 _PARTS = {
     "closes_at": "Deadline",
     "opens_at": "Opens",
@@ -82,7 +84,8 @@ def particulars(deed: Deed, room: int = 1010) -> list[str]:
 
 
 def change_lines(changes: Mapping[str, Any], room: int = 1010) -> list[str]:
-    """Each changed part, as it was and as it is."""
+    """Each changed part, as it was and as it is. Long ones share the room, so that all show."""
+    room = min(room, _ROOM_FOR_CHANGES // max(1, len(changes.keys() & _LONG_PARTS)))
 
     def spelled(part: str, value: Any) -> str:
         if value is None or value in ("", [], ()):
@@ -119,5 +122,5 @@ def _entries(entries: Paged[Deed]) -> list[str]:
     return [
         line
         for deed in entries.items
-        for line in (f"{when(deed.event.at)}", sentence(deed), *particulars(deed, max(room, 60)))
+        for line in (f"{when(deed.event.at)}", sentence(deed), *particulars(deed, max(room, 30)))
     ]

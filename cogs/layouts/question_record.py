@@ -2,7 +2,6 @@
 
 import math
 
-from brierpatch.parsing.probability import spell_forecast
 from brierpatch.phrases import counted, percent
 from brierpatch.records import Floats
 from brierpatch.rules import Basis, Coverage, Score
@@ -10,9 +9,9 @@ from brierpatch.scoring.losses import HIGHEST, LOWEST
 from brierpatch.scoring.question import QuestionScore
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.routes import Route
-from cogs.kit.text import heading, name, plain, prose, when
+from cogs.kit.text import heading, name, prose, when
 from cogs.layouts import deeds
-from cogs.layouts.card import HISTORY, footer_of, outcome_of
+from cogs.layouts.card import HISTORY, footer_of, forecast_words, outcome_of
 from cogs.layouts.place import standing
 from cogs.layouts.record import RECORD
 from services.question_record import Fate, QuestionRecord, Traced
@@ -144,7 +143,7 @@ def _entry(question: StoredQuestion, traced: Traced) -> list[str | None]:
     else:
         stood = f"Stood for {percent(round(traced.share, 3))} of the time"
         verdict = f"⭐ {stood}, so it adds {_both(traced.share * traced.losses)}"
-    said = plain(spell_forecast(entry.probabilities, question.options), 330)
+    said = forecast_words(question, entry.probabilities, 330)
     reason = f"Reason: {prose(entry.reason, 500)}" if entry.reason else None
     return [f"**{said}**{made}", verdict, reason]
 

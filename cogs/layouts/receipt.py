@@ -3,14 +3,14 @@
 import numpy as np
 
 from brierpatch import limits
-from brierpatch.parsing.probability import as_typed, spell_forecast
+from brierpatch.parsing.probability import as_typed
 from brierpatch.phrases import percent
 from brierpatch.rules import Basis
 from brierpatch.scoring.losses import coin_losses, losses
 from cogs.kit.pages import Item, Page, embed, note
 from cogs.kit.routes import Route, Style, text_input
 from cogs.kit.text import heading, plain, when
-from cogs.layouts.card import NEXT
+from cogs.layouts.card import NEXT, forecast_words
 from services.forecasting import Query, Receipt
 from storage.forecasts import Entry
 from storage.questions import StoredQuestion
@@ -38,7 +38,7 @@ def receipt(saved: Receipt) -> Page:
     if saved.is_first:
         row.append(REMIND.button("Remind me"))
     return note(
-        f"✅ **Saved: {plain(spell_forecast(reading.probabilities, question.options), 1000)}.**",
+        f"✅ **Saved: {forecast_words(question, reading.probabilities, 1000)}.**",
         heading(question, 420),
         f"Change it until {until}."
         + (" Only your first forecast is scored here." if question.basis is Basis.FIRST else ""),
@@ -59,8 +59,8 @@ def query(asked: Query) -> Page:
         )
         for index, choice in enumerate(doubt.choices)
     ]
-    offered = None if question.is_yes_no else spell_forecast(doubt.choices[0], question.options)
-    lines = [f"🤔 {plain(str(doubt), 500)}", heading(question, 420), offered and plain(offered)]
+    offered = None if question.is_yes_no else forecast_words(question, doubt.choices[0], 1000)
+    lines = [f"🤔 {plain(str(doubt), 500)}", heading(question, 420), offered]
     return note(*lines, rows=[buttons])
 
 
