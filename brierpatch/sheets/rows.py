@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import zipfile
 import zlib
 from collections import Counter
@@ -20,6 +21,7 @@ HEAD_ROWS = 40
 MOST_COLUMNS = 100_000
 
 _SEPARATORS = "\t;,|"
+_QUOTED_CELL = re.compile(rf'(?<![^{_SEPARATORS}\r\n ])"(?:[^"]++|"")*+"')
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 _OLD_OR_ENCRYPTED_EXCEL = b"\xd0\xcf\x11\xe0"
 _NOT_A_SHEET = "The file is not a spreadsheet that can be read. Save it as CSV or xlsx."
@@ -103,7 +105,9 @@ def _open_text(file: BinaryIO, data: bytes, progress: Progress) -> Source:
     if b"\0" in data:
         lines = (line.replace("\0", "") for line in lines)
     head = list(islice(lines, 5 * HEAD_ROWS))
-    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator))
+    # What stands inside quotes says nothing about the separator, however many lines it has.
+    unquoted = list(io.StringIO(_QUOTED_CELL.sub("x", "".join(head)), newline=""))
+    separator = max(_SEPARATORS, key=lambda separator: _fit(unquoted, separator))
     rows = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True)
     return Source(rows, notes, check_quotes=partial(_check_quotes, stream, separator))
 

@@ -187,3 +187,11 @@ def test_a_workbook_reports_its_own_row_numbers_and_error_cells():
     rows = [[], [], ["", "question", "forecaster", "probability", "outcome"]]
     with pytest.raises(Refusal, match=r'Row 4, column "probability": .#DIV/0!. is not a number'):
         read(as_xlsx([*rows, ["", "Rain?", "Al", "#DIV/0!", "yes"]]))
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("inside", ",;\t|")
+def test_separators_inside_a_quoted_cell_of_many_lines_are_text(delimiter, inside):
+    title = f"Rain{inside}or not?\n" * 6
+    rows = [["question", "forecaster", "probability", "outcome"], [title, "A", "75", "yes"]]
+    assert board(as_csv(rows, delimiter=delimiter)) == {"A": 0.0625}
