@@ -57,26 +57,6 @@ class Profile:
     by_tag: Mapping[str, Mean]
     reports: Reports | None
 
-    def sentences(self) -> list[str]:
-        """The own-answers mean, all reports, updates and lead time, as far as there are any."""
-        rule, reports = self.rule, self.reports
-        if self.own is None:
-            return ["No scored answers yet. Scores appear once an answered question is resolved."]
-        lines = [
-            f"Answered {self.own.count:,} of {counted(self.scored, 'scored question')}. On those "
-            f"alone: {rule.label} {self.own.score(rule):.4f}. Lower is better. That figure is not "
-            "ranked, since some questions are easier than others."
-        ]
-        if reports is None:
-            return lines
-        if reports.every.count > self.own.count:
-            lines.append(
-                f"{counted(reports.every.count, 'report')} on "
-                f"{counted(reports.questions, 'question')}, counting every update: "
-                f"{rule.label} {reports.every.score(rule):.4f}."
-            )
-        return lines + self.habits()
-
     def habits(self) -> list[str]:
         """Whether updating helped, and how early forecasts came, as far as either is known."""
         rule, reports = self.rule, self.reports

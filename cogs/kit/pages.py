@@ -14,7 +14,7 @@ from cogs.kit.text import label
 Item = discord.ui.Item[Any]
 Lines = Iterable[str | None]
 
-_CONTENT, _DESCRIPTION, _FIELD = 2000, 4096, 1024
+_CONTENT, _DESCRIPTION, FIELD = 2000, 4096, 1024
 _ALL_EMBEDS = 6000
 
 
@@ -49,7 +49,7 @@ def embed(
         title=title, description=joined(lines, _DESCRIPTION) or None, colour=colour
     )
     for name, field_lines in fields:
-        if value := joined(field_lines, _FIELD):
+        if value := joined(field_lines, FIELD):
             built.add_field(name=name, value=value, inline=False)
     return built.set_footer(text=label(footer, 500)) if footer else built
 

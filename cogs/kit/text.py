@@ -17,6 +17,7 @@ _LIST_START = re.compile(r"^(\d*)([-+.])(?=\s)", re.MULTILINE)
 _LIVE = re.compile(r"@|:(?=//)|discord(?=(?:app)?\.(?:gg|com)/)", re.IGNORECASE)
 _LINK = re.compile(r"(https?://[^\s<>`*|\[\]\\]*[^\s<>`*|\[\]\\.,;:!?'\"])")
 _MOST_LINES = 15
+_NAME_ROOM = 43  # Twenty characters, even if every one is escaped.
 
 
 @lru_cache(maxsize=1024)
@@ -64,16 +65,16 @@ def _escaped(text: str, links: bool) -> str:
     return "".join(parts)
 
 
-def name(text: str | None) -> str:
+def name(text: str | None, room: int = _NAME_ROOM) -> str:
     """A member's name, short enough for a row on a phone."""
-    return ERASED if text is None else plain(label(text, 20), 43)
+    return ERASED if text is None else plain(label(text, 20), room)
 
 
 class Names(dict[int, str]):
     """Escaped names by member number, with a stand-in for whoever has been erased."""
 
-    def __init__(self, names: Mapping[int, str]) -> None:
-        super().__init__({member: name(text) for member, text in names.items()})
+    def __init__(self, names: Mapping[int, str], room: int = _NAME_ROOM) -> None:
+        super().__init__({member: name(text, room) for member, text in names.items()})
 
     def __missing__(self, member: int) -> str:
         return ERASED

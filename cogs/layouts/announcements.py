@@ -5,7 +5,7 @@ import discord
 from brierpatch.analysis.crowd import crowd
 from brierpatch.phrases import counted, ordinal
 from brierpatch.records import Floats
-from cogs.kit.pages import Colour, Page, embed, joined
+from cogs.kit.pages import FIELD, Colour, Page, embed, joined
 from cogs.kit.routes import Style
 from cogs.kit.text import Names, heading, linked_heading, name, plain, when
 from cogs.layouts import deeds
@@ -47,7 +47,7 @@ def rulings(told: list[Ruling], changes: list[BoardChange]) -> Page:
     embeds = [_ruling(ruling, room) for ruling in told]
     moved = [line for change in changes for line in _board_lines(change, len(changes) > 1)]
     if moved:
-        embeds[-1].add_field(name="On the board", value=joined(moved, 1024), inline=False)
+        embeds[-1].add_field(name="On the board", value=joined(moved, FIELD), inline=False)
     resolved = [str(r.question.number) for r in told if r.question.outcome is not None]
     buttons = [BOARD.button("Standings", 0, packed(BoardChoice(changes[0].tournament.id)))]
     if resolved:

@@ -6,10 +6,10 @@ import discord
 
 from brierpatch.errors import Refusal
 from brierpatch.phrases import counted
-from brierpatch.rules import Basis, Coverage, Prize, Score
+from brierpatch.rules import Basis, Coverage, Prize, Rules, Score
 from brierpatch.scoring.convention import convention, tally
 from brierpatch.scoring.standings import Row
-from cogs.kit.pages import Colour, Lines, Page, embed
+from cogs.kit.pages import FIELD, Colour, Lines, Page, embed
 from cogs.kit.routes import OUT_OF_DATE, Route, whole
 from cogs.kit.text import Names, linked_heading, numbers, plain, when
 from cogs.layouts.card import answer_button
@@ -23,6 +23,7 @@ SHARE = Route("share")
 DETAILS = Route("details")
 
 _OTHER_SCORE_IN_A_POST = 5
+_SHORT_NAME = 20
 _TITLES = {
     EditionKind.WEEKLY: "📊 Weekly standings",
     EditionKind.FINAL: "🏆 Final standings",
@@ -78,6 +79,12 @@ def public_board(view: BoardView, honesty: Lines, content: str | None = None) ->
     return Page([_embed(view, honesty)], [buttons], content)
 
 
+def unofficial_line(rules: Rules, tag: str | None) -> str:
+    """The label on anything but the board that decides the tournament."""
+    tagged = f", tag {plain(tag, 60)}" if tag else ""
+    return f"⚠️ **Not the official board:** {rules.basis} basis, {rules.coverage} coverage{tagged}."
+
+
 def _embed(view: BoardView, honesty: Lines, you: str = "") -> discord.Embed:
     names, summary, rules, news = Names(view.names), view.summary, view.rules, view.news
     kind = _TITLES[news.edition.kind] if news else "📊 Standings"
@@ -114,10 +121,7 @@ def _introduction(view: BoardView, names: Names) -> list[str | None]:
             _winners(view, names),
         ]
     if not view.is_official:
-        tag = f", tag {plain(view.choice.tag, 60)}" if view.choice.tag else ""
-        lines.append(
-            f"⚠️ **Not the official board:** {rules.basis} basis, {rules.coverage} coverage{tag}."
-        )
+        lines.append(unofficial_line(rules, view.choice.tag))
     if view.outdated_final:
         lines.append(
             f"⚠️ The record has changed since the final standings, edition {view.outdated_final}."
@@ -165,7 +169,11 @@ def _rows(view: BoardView, rule: Score, names: Names, you: str) -> list[str]:
             parts.append("unranked" if row.member in view.unranked else "provisional")
         return f"`{rank or '–':>{width}}` {' · '.join(parts)}"
 
-    return [*map(line, rows), *(["⋮"] if below else []), *map(line, below)]
+    lines = [*map(line, rows), *(["⋮"] if below else []), *map(line, below)]
+    if len("\n".join(lines)) > FIELD and len(max(names.values(), key=len)) > _SHORT_NAME:
+        # A row must never fall off the page, so the names give way.
+        return _rows(view, rule, Names(view.names, _SHORT_NAME), you)
+    return lines
 
 
 def _news_fields(news: News, names: Names) -> list[tuple[str, Lines]]:

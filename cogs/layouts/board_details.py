@@ -6,7 +6,7 @@ from brierpatch.phrases import ordinal
 from brierpatch.scoring.convention import convention
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.text import Names, plain
-from cogs.layouts.board import BOARD, packed
+from cogs.layouts.board import BOARD, packed, unofficial_line
 from cogs.layouts.incentives import FLAGS
 from services.board_details import Details
 
@@ -16,10 +16,7 @@ def details_page(details: Details, chart: Chart | None) -> Page:
     names, rules, summary = Names(details.names), details.rules, details.summary
     lines = []
     if not details.is_official:
-        tag = f", tag {plain(details.choice.tag, 60)}" if details.choice.tag else ""
-        lines.append(
-            f"⚠️ **Not the official board:** {rules.basis} basis, {rules.coverage} coverage{tag}."
-        )
+        lines.append(unofficial_line(rules, details.choice.tag))
     lines.append(f"By {rules.score.label} score. **Lower is better.**")
     fields: list[tuple[str, Lines]] = [
         ("Skill or luck?", _luck(details, names)),

@@ -1,18 +1,11 @@
 import pickle
 
 import pytest
-import simcord
 
 from brierpatch import limits
 from services.workshop import Workshop
 
 _drawn = {}
-
-
-@pytest.fixture(autouse=True)
-def _brisk(monkeypatch):
-    """simcord naps for 50 ms after each answer that needed no database."""
-    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.002)
 
 
 @pytest.fixture

@@ -153,3 +153,10 @@ async def test_end_lists_what_is_pending_and_can_annul_it(world):
     assert "First place is shared: **Ana, Ben**" in final
     assert "1 scored · 0 pending · 1 annulled" in final
     assert not any("Never seen" in text(post) for post in world.posts())
+
+
+async def test_no_row_falls_off_a_page_of_the_longest_names(world):
+    people = [world.member("_" * 30 + str(n)) for n in range(11)]
+    await world.mod.run("tournament edit", prize="points", min_answers=2)
+    await world.play("yes", {person: 12 - n for n, person in enumerate(people)}, weight=100)
+    assert text(await people[10].run("leaderboard")).count(" pts · provisional") == 11

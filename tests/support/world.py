@@ -5,12 +5,16 @@ import sqlite3
 from contextlib import asynccontextmanager, closing
 
 import discord
+import simcord
 from simcord.backend.models import Overwrite
 
 from bot.demo.simulator import simulate
 from tests.support.discord_api import check_request
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
+
+# simcord would nap for 50 ms after each answer that needed no database.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.002
 
 
 def _message(reply):

@@ -36,8 +36,9 @@ def test_three_reports_on_two_questions(basis, own):
     result = profile_of(questions, entries, basis=basis)
     assert result.own.brier == pytest.approx(own)
     assert [(tag, mean.count) for tag, mean in result.by_tag.items()] == [("sport", 2), ("rain", 1)]
-    assert result.sentences()[1:] == [
-        "3 reports on 2 questions, counting every update: Brier 0.0950.",
+    every = result.reports.every
+    assert (every.count, result.reports.questions, every.brier) == (3, 2, pytest.approx(0.095))
+    assert result.habits() == [
         "Updating hurt: on the 1 question with an update, first forecasts scored 0.0625 and last "
         "ones 0.1600.",
         "A first forecast typically came about 7 days before forecasting ended.",
@@ -46,11 +47,11 @@ def test_three_reports_on_two_questions(basis, own):
 
 def test_no_answers_and_one(skipper, board):
     for standings in (skipper, board("")):
-        assert profile(standings, 9, {}).sentences()[0].startswith("No scored answers yet.")
+        assert profile(standings, 9, {}).own is None
         assert member_calibration(standings, 9) is None
     result = profile_of([Question(1, "", outcome=YES)], [[(0, None, (0.75, 0.25))]])
-    assert len(result.sentences()) == 1
-    assert "1 of 1 scored question. On those alone: Brier 0.0625" in result.sentences()[0]
+    assert result.habits() == []
+    assert (result.own.count, result.scored, result.own.brier) == (1, 1, 0.0625)
 
 
 @pytest.mark.parametrize("size", [30, 5000])
