@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from brierpatch.lifecycle import MINUTE
 from services.app import App, reads, writes
-from storage import cards, members, outbox, servers
+from storage import cards, members, outbox, questions, servers
 from storage.outbox import Lane, Post, PostKind
 from storage.questions import StoredQuestion
 from storage.sql import Db
@@ -46,13 +46,21 @@ def sending(db: Db, post: Post, channel_id: int, now: float) -> None:
 
 
 @writes
-def delivered(db: Db, post: Post, message: tuple[int, int] | None, now: float) -> None:
-    """Close a post that arrived as `message` (channel and id), or that had nothing left to say."""
+def delivered(
+    db: Db, post: Post, message: tuple[int, int] | None, now: float
+) -> StoredQuestion | None:
+    """Close a post that arrived as `message` (channel and id), or that had nothing left to say.
+
+    For a card, returns its question as it stood before, which says where any older card is.
+    """
+    before = None
     if message is not None and post.lane.member is None:
         servers.update(db, post.lane.guild_id, channel_problem=None)
     if message is not None and post.kind is PostKind.CARD:
+        before = next(iter(questions.by_ids(db, post.lane.guild_id, post.ids)), None)
         cards.posted(db, post.ids[0], *message, now)
     _finish(db, post, now)
+    return before
 
 
 @writes

@@ -6,6 +6,7 @@ minutes, so a post that was tried before is first looked for in the channel, by 
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import discord
@@ -15,12 +16,14 @@ from brierpatch.lifecycle import MINUTE
 from brierpatch.phrases import listed
 from cogs.kit.channels import Channel, missing_permissions
 from cogs.kit.host import Host
+from cogs.kit.pages import note
 from cogs.kit.text import label
 from cogs.posts import render
 from services import postbook
 from services.postbook import Claim
 from storage.ledger import WriteFailed
 from storage.outbox import Lane, Post
+from storage.questions import StoredQuestion
 
 _log = logging.getLogger(__name__)
 
@@ -40,7 +43,9 @@ async def deliver_lane(host: Host, lane: Lane, clock: Callable[[], float]) -> No
             await _note_failure(host, claim.post, error, clock())
         else:
             where = (message.channel.id, message.id) if message else None
-            await postbook.delivered(host.app, claim.post, where, clock())
+            before = await postbook.delivered(host.app, claim.post, where, clock())
+            if before and message:
+                await _retire_old_card(host, before, message)
 
 
 def usable_channel(host: Host, guild_id: int, channel_id: int) -> discord.PartialMessageable:
@@ -82,6 +87,18 @@ async def _deliver(host: Host, claim: Claim, clock: Callable[[], float]) -> disc
     last.set_footer(text=" · ".join(filter(None, footer)))
     await postbook.sending(host.app, post, channel.id, clock())
     return await channel.send(**page.arguments(), nonce=post.mark)
+
+
+async def _retire_old_card(host: Host, question: StoredQuestion, new: discord.Message) -> None:
+    """Only the newest card is kept current, so an older one points to it rather than go stale."""
+    if question.card_channel_id is None or question.card_message_id is None:
+        return
+    with suppress(*EXPECTED):  # Often it was deleted, which is why there is a new one.
+        channel = usable_channel(host, question.guild_id, question.card_channel_id)
+        moved = note(f"#{question.number} was posted again: {new.jump_url}")
+        await channel.get_partial_message(question.card_message_id).edit(
+            **moved.arguments(editing=True)
+        )
 
 
 async def _find(host: Host, post: Post, current_channel_id: int) -> discord.Message | None:

@@ -11,9 +11,10 @@ from brierpatch.scoring.convention import convention, tally
 from brierpatch.scoring.standings import Row
 from cogs.kit.pages import FIELD, Colour, Lines, Page, embed
 from cogs.kit.routes import OUT_OF_DATE, Route, whole
-from cogs.kit.text import Names, linked_heading, numbers, plain, when
+from cogs.kit.text import Names, linked_heading, plain, when
 from cogs.layouts.card import answer_button
 from cogs.layouts.incentives import FLAGS, HONESTY
+from services.history import Deed
 from services.leaderboards import BoardChoice, BoardView, News
 from storage.editions import EditionKind
 from storage.events import Kind
@@ -24,6 +25,7 @@ DETAILS = Route("details")
 
 _OTHER_SCORE_IN_A_POST = 5
 _SHORT_NAME = 20
+_RULINGS_NAMED = 10
 _TITLES = {
     EditionKind.WEEKLY: "📊 Weekly standings",
     EditionKind.FINAL: "🏆 Final standings",
@@ -176,12 +178,23 @@ def _rows(view: BoardView, rule: Score, names: Names, you: str) -> list[str]:
     return lines
 
 
+def _rulings(ruled: list[Deed]) -> str:
+    latest = {}
+    for deed in ruled:
+        if (question := deed.question) is not None:
+            outcome = deed.event.outcome
+            said = "" if outcome is None else f" {plain(question.options[outcome], 20)}"
+            latest[question.number] = f"#{question.number}{said}"
+    rest = len(latest) - _RULINGS_NAMED
+    return " · ".join([*latest.values()][:_RULINGS_NAMED]) + (f" and {rest:,} more" * (rest > 0))
+
+
 def _news_fields(news: News, names: Names) -> list[tuple[str, Lines]]:
     edition, changes = news.edition, news.changes
     since = [
-        f"{text}: {numbers(questions)}"
+        f"{text}: {_rulings(ruled)}"
         for kind, text in _CHANGES.items()
-        if (questions := [d.question for d in changes if d.event.kind is kind and d.question])
+        if (ruled := [deed for deed in changes if deed.event.kind is kind])
     ]
     counts = Counter(deed.event.kind for deed in changes)
     if counts[Kind.EXCLUDED]:

@@ -119,3 +119,14 @@ async def test_deadlines_are_shown_as_understood_while_typing(world):
         "name": "friday 6pm → Fri 2 Jan 2026, 18:00 UTC",
         "value": "friday 6pm",
     }
+
+
+async def test_a_card_that_was_posted_again_points_to_the_new_one(world):
+    await world.ask()
+    await world.mod.run("question repost", question="1")
+    old, new = world.posts()
+    assert (old.content, old.embeds, labels(old)) == (
+        f"#1 was posted again: {new.jump_url}",
+        [],
+        [],
+    )

@@ -54,6 +54,6 @@ async def test_from_the_first_question_to_the_weekly_standings(bare_world):
     await world.skip(3600)
     weekly = text(world.last_post())
     assert "Weekly standings" in weekly
-    assert "New results: #1" in weekly
+    assert "New results: #1 Yes" in weekly
     await world.skip(7 * DAY)
     assert len(world.posts()) == posted + 1
