@@ -178,23 +178,23 @@ def _rows(view: BoardView, rule: Score, names: Names, you: str) -> list[str]:
     return lines
 
 
-def _rulings(ruled: list[Deed]) -> str:
-    latest = {}
-    for deed in ruled:
-        if (question := deed.question) is not None:
-            outcome = deed.event.outcome
-            said = "" if outcome is None else f" {plain(question.options[outcome], 20)}"
-            latest[question.number] = f"#{question.number}{said}"
-    rest = len(latest) - _RULINGS_NAMED
-    return " · ".join([*latest.values()][:_RULINGS_NAMED]) + (f" and {rest:,} more" * (rest > 0))
+def _rulings(changes: list[Deed], kind: Kind) -> str:
+    """The questions that had this kind of ruling, each with the outcome that it was left with."""
+    left_with = {deed.event.question_id: deed.event.outcome for deed in changes}
+    ruled = {deed.question for deed in changes if deed.question and deed.event.kind is kind}
+    named = []
+    for question in sorted(ruled, key=lambda one: one.number)[:_RULINGS_NAMED]:
+        outcome = left_with[question.id]
+        said = "" if outcome is None else f" {plain(question.options[outcome], 20)}"
+        named.append(f"#{question.number}{said}")
+    rest = len(ruled) - len(named)
+    return " · ".join(named) + (f" and {rest:,} more" if rest else "")
 
 
 def _news_fields(news: News, names: Names) -> list[tuple[str, Lines]]:
     edition, changes = news.edition, news.changes
     since = [
-        f"{text}: {_rulings(ruled)}"
-        for kind, text in _CHANGES.items()
-        if (ruled := [deed for deed in changes if deed.event.kind is kind])
+        f"{text}: {ruled}" for kind, text in _CHANGES.items() if (ruled := _rulings(changes, kind))
     ]
     counts = Counter(deed.event.kind for deed in changes)
     if counts[Kind.EXCLUDED]:

@@ -160,3 +160,10 @@ async def test_no_row_falls_off_a_page_of_the_longest_names(world):
     await world.mod.run("tournament edit", prize="points", min_answers=2)
     await world.play("yes", {person: 12 - n for n, person in enumerate(people)}, weight=100)
     assert text(await people[10].run("leaderboard")).count(" pts · provisional") == 11
+
+
+async def test_an_edition_never_repeats_a_result_that_was_corrected_since(world):
+    await world.play("yes", {world.member("Ana"): 80})
+    await world.resolve(1, "no", reason="Wrong")
+    await world.skip(WEEK)
+    assert "New results: #1 No\nCorrected: #1 No" in text(world.last_post())
