@@ -81,7 +81,10 @@ def forecast_words(question: StoredQuestion, probabilities: Sequence[float], lim
 
 def crowd_words(question: StoredQuestion, crowd: Crowd) -> str:
     """The crowd's view, short enough for a post on many questions and with its figures whole."""
-    options = tuple(shortened(option, 40) for option in question.options)
+    # A joint question's options differ near their ends, so only one that escaping swells is cut.
+    options = tuple(
+        option if len(plain(option)) <= 85 else shortened(option, 40) for option in question.options
+    )
     return plain(crowd.sentence(replace(question, options=options)))
 
 
