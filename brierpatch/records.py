@@ -84,7 +84,9 @@ class Forecasts:
         return len(self.members)
 
     def __getitem__(self, rows: Bools | Ints) -> "Forecasts":
-        return Forecasts(self.members[rows], self.times[rows], self.probabilities[rows])
+        # `take` copies whole rows several times faster than indexing does.
+        at = rows.nonzero()[0] if rows.dtype == bool else rows.astype(np.intp, copy=False)
+        return Forecasts(self.members[at], self.times[at], self.probabilities.take(at, axis=0))
 
     @property
     def is_forecast(self) -> Bools:

@@ -30,6 +30,7 @@ class _Scored:
     unranked: frozenset[int] = frozenset()
     by_id: dict[int, tuple[int, QuestionScore]] = field(default_factory=dict)
     boards: dict[tuple[Rules, str | None], Standings] = field(default_factory=dict)
+    latest: Standings | None = None  # Its last board of every question, perhaps outdated.
     size: int = 0
     used: bool = True
 
@@ -51,7 +52,9 @@ class Boards:
                 del scored.boards[next(iter(scored.boards))]
             scores = (score for _, score in scored.by_id.values())
             chosen = (score for score in scores if tag is None or tag in score.question.tags)
-            scored.boards[rules, tag] = combine(chosen, rules, scored.unranked)
+            scored.boards[rules, tag] = combine(chosen, rules, scored.unranked, scored.latest)
+            if tag is None:
+                scored.latest = scored.boards[rules, tag]
         return scored.boards[rules, tag]
 
     def question(self, db: Db, tournament: Tournament, question: StoredQuestion) -> QuestionScore:
@@ -68,9 +71,10 @@ class Boards:
         scored = self._current(db, tournament, tournament.rules)
         scores = {question_id: score for question_id, (_, score) in scored.by_id.items()}
         supposed = {question.id: self.question(db, tournament, question) for question in changed}
+        actual = self.standings(db, tournament)
         if all(score is scores[question_id] for question_id, score in supposed.items()):
-            return self.standings(db, tournament)
-        return combine((scores | supposed).values(), tournament.rules, scored.unranked)
+            return actual
+        return combine((scores | supposed).values(), tournament.rules, scored.unranked, actual)
 
     def sweep(self) -> None:
         """Forget what has not been used since the last sweep."""

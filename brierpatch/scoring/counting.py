@@ -20,7 +20,9 @@ def before_cut(
 
 def by_member(forecasts: Forecasts) -> tuple[Ints, Ints]:
     """Row numbers grouped by member, oldest first, and where in them each member's run ends."""
-    order = forecasts.members.argsort(kind="stable")
+    # numpy sorts integers of up to 16 bits in linear time.
+    narrowest = np.min_scalar_type(forecasts.members.max(initial=0))
+    order = forecasts.members.astype(narrowest).argsort(kind="stable")
     members = forecasts.members[order]
     is_last = np.ones(len(order), dtype=bool)
     is_last[:-1] = members[1:] != members[:-1]

@@ -17,10 +17,10 @@ def losses(probabilities: Floats, outcome: int) -> Floats:
     Brier is ½ Σ (p − y)², from 0 to 1. Log is −ln p(what happened), with p clipped to 0.1%–99.9%,
     from 0.001 to 6.908. 75% on a yes/no question that happens scores 0.0625 and 0.288.
     """
-    errors = probabilities.copy()
-    errors[:, outcome] -= 1
-    result = np.empty((2, len(errors)))
-    result[0] = 0.5 * np.einsum("ij,ij->i", errors, errors)
+    errors = probabilities.T.copy()  # A row per option, since numpy is slow along short rows.
+    errors[outcome] -= 1
+    result = np.empty((2, len(probabilities)))
+    result[0] = 0.5 * np.square(errors, out=errors).sum(axis=0)
     result[1] = -np.log(np.minimum(np.maximum(probabilities[:, outcome], LOWEST), HIGHEST))
     return result
 

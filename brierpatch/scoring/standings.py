@@ -1,13 +1,14 @@
 """The board: everyone on the same questions and the same denominator."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from brierpatch.records import Bools, Contest, Floats, Ints
 from brierpatch.rules import Coverage, Rules, Score
 from brierpatch.scoring.question import QuestionScore, score_question
+from brierpatch.scoring.sums import Subtotals, sum_by_member
 
 TIE = 1e-9
 
@@ -113,6 +114,7 @@ class Standings:
     on_board: Sequence[QuestionScore]
     counts: QuestionCounts
     unranked: frozenset[int]
+    subtotals: Subtotals = field(repr=False)
 
     @property
     def denominator(self) -> int:
@@ -156,13 +158,19 @@ def score_contest(contest: Contest, rules: Rules | None = None) -> Standings:
 
 
 def combine(
-    questions: Iterable[QuestionScore], rules: Rules, unranked: frozenset[int] = frozenset()
+    questions: Iterable[QuestionScore],
+    rules: Rules,
+    unranked: frozenset[int] = frozenset(),
+    like: Standings | None = None,
 ) -> Standings:
-    """Sum questions that were scored under `rules` into a board. No dense table is built."""
+    """Sum questions that were scored under `rules` into a board. No dense table is built.
+
+    A board `like` it, on mostly the same questions, saves work and never changes the result.
+    """
     questions = tuple(questions)
     scored = tuple(score for score in questions if score.is_scored)
-    size = max((int(score.members[-1]) + 1 for score in scored), default=0)
-    answered, points, scores = _sum_by_member(scored, size)
+    answered, points, scores, subtotals = sum_by_member(questions, like.subtotals if like else {})
+    size = len(answered)
     is_ranked = answered >= max(1, rules.answers_needed(len(scored)))
     is_ranked[[member for member in unranked if member < size]] = False
 
@@ -173,7 +181,7 @@ def combine(
             score for score in scored if np.count_nonzero(is_ranked[score.members]) == everyone > 0
         )
         is_ranked &= bool(on_board)
-        scores = np.where(is_ranked, _sum_by_member(on_board, size)[2], np.nan)
+        scores = np.where(is_ranked, sum_by_member(on_board, {}, size).scores, np.nan)
 
     members = answered.nonzero()[0]
     scores = scores[:, members]
@@ -189,6 +197,7 @@ def combine(
         on_board,
         QuestionCounts(len(scored), pending, annulled, unanswered),
         unranked,
+        subtotals,
     )
 
 
@@ -200,28 +209,3 @@ def shared_ranks(scores: Floats, is_ranked: Bools) -> Ints:
     ranks = np.zeros(len(scores), dtype=np.intp)
     ranks[order] = np.maximum.accumulate(np.arange(1, len(order) + 1) * starts_a_place)
     return ranks
-
-
-def _sum_by_member(scored: Sequence[QuestionScore], size: int) -> tuple[Ints, Floats, Floats]:
-    """Each member's answer count, points and mean losses.
-
-    Everyone starts from the loss of skipping everything, and each answer adds its difference from
-    the skip, so the work is in step with the answers.
-    """
-    if not scored:
-        return np.zeros(size, dtype=np.intp), np.zeros(size), np.full((2, size), np.nan)
-    members = np.concatenate([score.members for score in scored])
-    lengths = [len(score.members) for score in scored]
-    weights = np.array([score.question.weight for score in scored])
-    skips = np.array([score.skip for score in scored]).T
-    differences = np.concatenate([score.losses for score in scored], axis=1)
-    differences -= skips.repeat(lengths, axis=1)
-    if (weights != 1).any():
-        differences *= weights.repeat(lengths)
-    totals = np.array([np.bincount(members, row, size) for row in differences])
-    points = np.concatenate([score.points for score in scored])
-    return (
-        np.bincount(members, minlength=size),
-        np.bincount(members, points, size).astype(float),
-        np.maximum(totals + (skips @ weights)[:, None], 0) / weights.sum(),
-    )

@@ -10,7 +10,8 @@ from brierpatch.errors import Refusal
 from brierpatch.records import NO, YES, Contest, Forecasts, Question
 from brierpatch.rules import Basis, Coverage, Rules, Score
 from brierpatch.scoring.losses import coin_losses, losses
-from brierpatch.scoring.standings import QuestionCounts, score_contest
+from brierpatch.scoring.question import score_question
+from brierpatch.scoring.standings import QuestionCounts, combine, score_contest
 from tests.support import naive_scoring
 
 DAY = 86_400
@@ -181,3 +182,31 @@ def test_random_contests_match_a_row_by_row_calculation(basis, coverage):
         for row in rows:
             got = (row.answered, row.brier, row.brier_rank, row.log, row.log_rank)
             assert got == pytest.approx(expected[row.member])
+
+
+@pytest.mark.parametrize("changed", [0, 63, 64, 199])
+def test_a_board_built_from_a_like_one_has_the_very_same_figures(changed):
+    chance, rules = np.random.default_rng(changed), Rules()
+
+    def scored(number, outcome):
+        members = chance.choice(40 + number, 12, replace=False)
+        rows = [(m, None, (p, 1 - p)) for m, p in zip(members, chance.random(12), strict=True)]
+        question = Question(number, "Q", outcome=outcome, weight=1 + number % 3)
+        return score_question(question, Forecasts.from_rows(rows), rules)
+
+    scores = [scored(number, number % 2) for number in range(200)]
+    before = combine(scores, rules)
+    for outcome in (None, 0, 1):
+        scores[changed] = scored(changed, outcome)
+        quick, afresh = combine(scores, rules, like=before), combine(scores, rules)
+        for column in ("members", "answered", "scores", "ranks", "points"):
+            assert np.array_equal(getattr(quick.table, column), getattr(afresh.table, column))
+        counted = [score for score in scores if score.is_scored]
+        taken = [
+            score.skip if (at := score.position(7)) is None else score.losses[:, at]
+            for score in counted
+        ]
+        weights = [score.question.weight for score in counted]
+        row = quick.table.row(7)
+        assert [row.brier, row.log] == pytest.approx(np.average(taken, 0, weights))
+        before = quick
