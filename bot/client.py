@@ -130,7 +130,7 @@ class Brierpatch(Host):
         if due.purges or self._roll.has_news:
             start("roll", self._roll.update)
         if app.wants_sweep(clock()):
-            start("sweep", partial(app.sweep, clock()))
+            start("sweep", self._sweep)
             start("scrub", partial(erasure.scrub, app))
 
     async def finish_work(self) -> None:
@@ -142,6 +142,10 @@ class Brierpatch(Host):
     async def _note_access_change(self, changed: Any, *_: object) -> None:
         guild = changed if isinstance(changed, discord.Guild) else changed.guild
         self._access_changed.add(guild.id)
+
+    async def _sweep(self) -> None:
+        await self.app.sweep(self.clock())
+        self.dispatch("swept")
 
     async def _issue(self, guild_id: int, tournament_id: int) -> None:
         await editions.issue(self.app, guild_id, tournament_id, self.clock())

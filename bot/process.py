@@ -11,6 +11,7 @@ from pathlib import Path
 import discord
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bot import memory
 from bot.background import Job
 from bot.client import Brierpatch
 from bot.delivery.failures import EXPECTED
@@ -63,6 +64,8 @@ async def _connect(bot: Brierpatch, token: str, say: Callable[[str], None]) -> N
     try:
         await importing.clear_unfinished(bot.app)
         await bot.login(token)
+        memory.settle_in()
+        bot.add_listener(memory.give_back, "on_swept")
         assert bot.application_id is not None
         invite = discord.utils.oauth_url(bot.application_id, permissions=INVITE)
         say(f"Logged in as {bot.user}. Invite it to a server, then run /setup there:\n{invite}")
