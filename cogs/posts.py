@@ -28,7 +28,8 @@ async def render(app: App, post: Post, now: float) -> Page | None:
             entries = await announcements.notices(app, post)
             return layout.notices(entries) if entries else None
         case PostKind.EDITION:
-            return await _edition(app, post, now)
+            async with app.audits.posts_turn:
+                return await _edition(app, post, now)
         case PostKind.OVERDUE:
             waiting = await announcements.overdue(app, post, now)
             return layout.overdue(waiting) if waiting else None

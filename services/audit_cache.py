@@ -15,6 +15,8 @@ class AuditCache:
     def __init__(self) -> None:
         self._results: dict[Hashable, Any] = {}
         self._turn = asyncio.Lock()  # One at a time bounds the memory, and shares a repeated run.
+        # Posts queue here first, so that no member waits behind hundreds of weekly standings.
+        self.posts_turn = asyncio.Lock()
 
     def peek(self, key: Hashable) -> Any:
         """The result if it is ready, else None."""
