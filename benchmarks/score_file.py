@@ -12,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import targets
+
 REPEATS = 3
 HEADINGS = ("question", "forecaster", "probability", "outcome", "forecast_at", "closes_at")
 
@@ -109,6 +111,9 @@ def main() -> None:
                 f"a page of {page.stat().st_size / 2**20:.1f} MiB",
                 flush=True,
             )
+            if size[-1] == 1_000_000:
+                targets.at_most(f"score against pandas, time, {name}", score[0] / pandas[0], 1.5)
+                targets.at_most(f"score against pandas, memory, {name}", score[1] / pandas[1], 1)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from benchmarks import targets
 from brierpatch.records import YES, Forecasts, Question
 from brierpatch.rules import Basis, Rules
 from brierpatch.scoring.question import score_question
@@ -78,17 +79,25 @@ def milliseconds(work: Callable[[], object], repeat: int) -> float:
 def main() -> None:
     """Check that all three agree, then time them."""
     print("Members | Brierpatch, ms | ns per n log2 n | One sweep | By the definition")
+    taken, gains, per_step = {}, {}, {}
     for members in (100, 1_000, 10_000, 100_000):
         rows = entries(members)
         work = partial(score_question, QUESTION, Forecasts.from_rows(rows), Rules(basis=Basis.TIME))
         ours = milliseconds(work, max(5, 300_000 // members))
-        cells = [f"{ours:.2f}", f"{1e6 * ours / (len(rows) * math.log2(len(rows))):.1f}"]
+        taken[members], per_step[members] = ours, 1e6 * ours / (len(rows) * math.log2(len(rows)))
+        cells = [f"{ours:.2f}", f"{per_step[members]:.1f}"]
         for plain in (by_one_sweep, by_the_definition)[: 2 if members <= 1_000 else 1]:
             totals = plain(rows)
             np.testing.assert_allclose(work().losses.T, [totals[m] for m in range(members)])
             theirs = milliseconds(partial(plain, rows), 3)
+            gains[members, plain] = theirs / ours
             cells.append(f"{theirs:.1f} ms, {theirs / ours:.1f}×")
         print(f"{members:,}", *cells, sep=" | ")
+    for plain, name in ((by_the_definition, "the definition"), (by_one_sweep, "one sweep")):
+        targets.at_least(f"Time basis against {name} in plain Python", gains[1_000, plain], 50)
+    targets.at_most("Time basis, 1,000 members × 3 updates", taken[1_000], 1, " ms")
+    growth = per_step[100_000] / per_step[1_000]
+    targets.at_most("Time basis, cost per n log n, 100,000 members against 1,000", growth, 1.5)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,132 @@
+"""Seeded communities of simulated members, written straight into a ledger."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from brierpatch.lifecycle import DAY, reveal_time
+from brierpatch.records import YES_NO, Forecasts
+from brierpatch.rules import Rules
+from storage import events, forecasts, members, questions, servers, tournaments
+from storage.events import Event, Kind
+from storage.ledger import Ledger
+from storage.sql import Db
+from tests.support.loopback.server import Loopback
+from tests.support.loopback.world import Guild, Member
+
+WEEK = 7 * DAY
+OPEN, LOCKED = 5, 7
+TOURNAMENT = "Simulated season"
+_FIRST_USER = 10**17
+_TAGS = ("sport", "science", "politics", "weather")
+_CHANGED_MINDS = 0.1
+
+
+@dataclass(frozen=True)
+class Size:
+    """The last `OPEN` questions are open, the `LOCKED` before them locked, the rest resolved."""
+
+    members: int
+    questions: int
+    forecasts: int
+
+    def __str__(self) -> str:
+        return f"{self.members:,} × {self.questions:,}"
+
+    @property
+    def open(self) -> range:
+        """The open questions' numbers, soonest deadline first."""
+        return range(self.questions - OPEN + 1, self.questions + 1)
+
+    @property
+    def locked(self) -> range:
+        """The numbers of the questions that wait for a result."""
+        return range(self.open[0] - LOCKED, self.open[0])
+
+
+SMALL, MEDIUM, LARGE = Size(20, 30, 510), Size(400, 100, 32_000), Size(10_000, 1_000, 1_000_000)
+SIZES = (SMALL, MEDIUM, LARGE)
+
+
+def member(guild: Guild, number: int) -> Member:
+    """One of the simulated members. The first three have answered every question."""
+    return guild.member(f"Simulated {number}", id=_FIRST_USER + number)
+
+
+def history(size: Size, seed: int = 0) -> Iterator[tuple[int, int, Forecasts]]:
+    """Each question's number, outcome and forecasts, with times from 0 (opening) to 1."""
+    random = np.random.default_rng([size.members, seed])
+    noise, keenness = random.uniform(0.3, 1.5, size.members), random.lognormal(0, 1, size.members)
+    keenness[:3] = 1e12
+    rows = size.forecasts // size.questions
+    again = round(rows * _CHANGED_MINDS)
+    for number in range(1, size.questions + 1):
+        who = random.choice(size.members, rows - again, replace=False, p=keenness / keenness.sum())
+        who = random.permutation(np.concatenate([who, random.choice(who, again)]))
+        odds = random.normal(0, 1.5)
+        said = 1 / (1 + np.exp(-random.normal(odds, noise[who])))
+        yes = said.round(2).clip(0.01, 0.99)
+        outcome = int(random.random() > 1 / (1 + np.exp(-odds)))
+        times = np.sort(random.random(rows))
+        yield number, outcome, Forecasts(who, times, np.column_stack([yes, 1 - yes]))
+
+
+async def populate(database: Path, discord: Loopback, size: Size) -> float:
+    """Give each of the loopback's servers a season under way. Returns the next deadline.
+
+    That is in a day, and the other open questions follow a day apart. The weekly slot is at noon
+    after the first of them.
+    """
+    now = time.time()
+    ledger = await Ledger(database).open()
+    try:
+        await ledger.write(lambda db: _populate(db, discord, discord.guilds, size, now))
+    finally:
+        await ledger.close()
+    return now + DAY
+
+
+def _populate(db: Db, discord: Loopback, guilds: Sequence[Guild], size: Size, now: float) -> None:
+    db.execute("PRAGMA cache_size = -200000")
+    for seed, guild in enumerate(guilds):
+        everyone = (member(guild, number) for number in range(size.members))
+        members.enrol(db, guild.id, {one.id: one.name for one in everyone})
+        servers.update(db, guild.id, channel_id=guild.channel.id, weekly_due=now + 1.5 * DAY)
+        servers.take_numbers(db, guild.id, questions=size.questions)
+        season = {"origin": "created", "created_at": now - 52 * WEEK, "ends_at": now + 2 * WEEK}
+        tournament = tournaments.add(db, guild.id, Rules(), name=TOURNAMENT, **season)
+        for number, outcome, entries in history(size, seed):
+            place = {"guild_id": guild.id, "tournament_id": tournament}
+            if number in size.open:
+                opens, closes = now - DAY, now + DAY * (1 + size.open.index(number))
+                card = discord.messages.create(guild.channel, {"content": "A card"})
+                state = {"card_channel_id": guild.channel.id, "card_message_id": card.id}
+                state["reveal_due"] = reveal_time(closes)
+            else:
+                closes = now - DAY - 50 * WEEK * (1 - number / size.locked[-1])
+                opens, state = closes - WEEK, {"revealed": True}
+            asked = questions.add(
+                db,
+                **place,
+                **state,
+                number=number,
+                title=f"Will simulated thing {number} happen before its deadline?",
+                criteria="As the simulated record has it.",
+                options=YES_NO,
+                tags=(_TAGS[number % len(_TAGS)],),
+                weight=1,
+                opens_at=opens,
+                closes_at=closes,
+                opened=True,
+            )
+            events.add(db, Event(kind=Kind.ASKED, at=opens, question_id=asked, **place))
+            times = opens + entries.times * (min(closes, now) - opens)
+            timed = Forecasts(entries.members, times, entries.probabilities)
+            forecasts.append_imported(db, guild.id, asked, timed)
+            if number < size.locked[0]:
+                result = {"outcome": outcome, "detail": {"replaces": None}}
+                ruling = Event(kind=Kind.RESOLVED, at=closes, question_id=asked, **place, **result)
+                questions.update(db, asked, ruling_id=events.add(db, ruling))

@@ -1,0 +1,74 @@
+"""500 small servers in one process, with one deadline and one weekly slot between them.
+
+The loopback server has no rate limit. Discord allows a bot 50 posts and edits a second.
+
+    python -m benchmarks.many_servers
+"""
+
+import asyncio
+import statistics
+import time
+
+from discord.utils import snowflake_time
+
+from benchmarks import targets
+from benchmarks.community import SMALL, member
+from benchmarks.stage import Stage, staged, timed
+from brierpatch.lifecycle import DAY
+
+SERVERS = 500
+_LEAD = 5
+
+
+async def posts_after(stage: Stage, name: str, due: float, words: str) -> float:
+    """Let the real scheduler pass `due`. Returns the seconds until the last server had its post."""
+    discord = stage.discord
+    await stage.settle(due - _LEAD - time.time(), ticks=1)
+    waiting = {guild.channel: len(guild.channel.messages) for guild in discord.guilds}
+    posts, waits = [], []
+    async with asyncio.timeout(180):
+        while waiting:
+            someone = member(discord.guilds[len(waits) % SERVERS], len(waits) % SMALL.members)
+            typed = {"question": str(SMALL.open[-1]), "probability": "60"}
+            waits.append(await timed(discord.command(someone, "forecast", **typed), "Saved"))
+            await asyncio.sleep(0.05)
+            for channel in [one for one, had in waiting.items() if len(one.messages) > had]:
+                posts.append(channel.messages[waiting.pop(channel)])
+    assert all(words in post.text for post in posts), posts[0].text
+    stall = (await stage.settle()).stall
+    delays = sorted(snowflake_time(post.id).timestamp() - due for post in posts)
+    print(
+        f"{name}: first {delays[0]:.1f} s, median {statistics.median(delays):.1f} s, "
+        f"last {delays[-1]:.1f} s; {sum(bool(post.attachments) for post in posts)} with a chart; "
+        f"the slowest forecast meanwhile {1000 * max(waits):.0f} ms"
+    )
+    targets.at_most(f"{SERVERS} servers, longest stall during {name}", 1000 * stall, 100, " ms")
+    return delays[-1]
+
+
+async def measure() -> None:
+    """Start, answer a board and a forecast on every server at once, lock, post standings, idle."""
+    async with staged(SMALL, SERVERS) as stage, stage.running():
+        discord = stage.discord
+        tick = statistics.median((await stage.settle(ticks=300)).ticks)
+        print(f"An idle tick: {1000 * tick:.2f} ms")
+        people = [member(guild, n % SMALL.members) for n, guild in enumerate(discord.guilds)]
+        for command, options in (
+            ("forecast", {"question": str(SMALL.open[0]), "probability": "70"}),
+            ("leaderboard", {}),
+        ):
+            sent = [discord.command(one, command, **options) for one in people]
+            whole = max(await asyncio.gather(*map(timed, sent)))
+            print(f"/{command} on every server at once: all answered in {whole:.2f} s")
+            first = max(one.seconds for one in sent)
+            targets.at_most(f"{SERVERS} servers, /{command} at once, first reply", first, 3, " s")
+        await stage.settle(120, ticks=1)
+        last = await posts_after(stage, "the reveals", stage.deadline, "gave yes")
+        targets.at_most(f"{SERVERS} servers, from one deadline to the last reveal", last, 10, " s")
+        await posts_after(stage, "the weekly standings", stage.deadline + DAY / 2, "dition 1")
+        print(f"{stage.megabytes():.0f} MB in use, worker included")
+        targets.at_most(f"{SERVERS} servers, idle memory", await stage.idle_megabytes(), 100, " MB")
+
+
+if __name__ == "__main__":
+    asyncio.run(measure())

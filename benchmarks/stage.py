@@ -1,0 +1,104 @@
+"""The real process on a loopback server, with a stopwatch, a movable clock and a memory gauge."""
+
+import asyncio
+import json
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks import community
+from benchmarks.probe import SOCKET, Clock
+from brierpatch.lifecycle import MINUTE
+from tests.support.loopback.interactions import Interaction
+from tests.support.loopback.process import BotProcess
+from tests.support.loopback.server import Loopback, until
+
+CHECKOUT = {"PYTHONPATH": Path(__file__).parents[1]}
+# The largest community's exports are made in full, and only then found to pass Discord's limit.
+_TOO_BIG_TO_SEND = "Even zipped"
+
+# The loopback stamps interactions and posts with this time, so it must move with the bot's.
+time.time = _clock = Clock()
+
+
+class Watch(NamedTuple):
+    """The longest stall and each tick's time since the last look, in seconds."""
+
+    stall: float
+    ticks: list[float]
+
+
+class Stage:
+    """A loopback Discord whose servers each hold a community, and the bot that serves them."""
+
+    def __init__(self, discord: Loopback, folder: Path) -> None:
+        self.discord, self.folder, self.guild = discord, folder, discord.guilds[0]
+        self.bot = BotProcess(discord, folder)
+        self.deadline = 0.0
+
+    @asynccontextmanager
+    async def running(self, env: dict | None = None, *, probed: bool = True) -> AsyncIterator[None]:
+        """Start the bot, and wait until it has its servers and has made its first backup."""
+        entry = "benchmarks.probe:main" if probed else "bot.cli.main:app"
+        env = CHECKOUT | {"CLOCK_AHEAD": _clock.ahead} | (env or {})
+        self.bot = BotProcess(self.discord, self.folder, (entry, "run"), env=env)
+        async with self.bot as bot:
+            await bot.ready(60)
+            await until(lambda: "is ready" in bot.output, 60)
+            if probed:
+                await self.settle(ticks=1)
+            yield
+            assert await bot.stop() == 0 and "ERROR" not in bot.output, bot.output
+
+    async def settle(self, skip: float = 0, ticks: int = 0) -> Watch:
+        """Move the clock on, run that many ticks, and wait until the bot has nothing in hand."""
+        _clock.ahead += skip
+        async with asyncio.timeout(120):
+            reader, writer = await asyncio.open_unix_connection(self.folder / SOCKET)
+            writer.write(json.dumps({"ahead": _clock.ahead, "ticks": ticks}).encode() + b"\n")
+            answer = await reader.read()
+        writer.close()
+        return Watch(**json.loads(answer))
+
+    async def idle_megabytes(self) -> float:
+        """The resident memory of the bot and its child processes, after an idle hour."""
+        for _ in range(4):
+            await self.settle(15 * MINUTE, ticks=2)
+        await asyncio.sleep(0.5)  # A worker that was told to stop takes a moment.
+        return self.megabytes()
+
+    def megabytes(self) -> float:
+        """The resident memory of the bot, and what its child processes hold besides."""
+        bot = psutil.Process(self.bot.process.pid)
+        total = bot.memory_info().rss
+        for child in bot.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                total += child.memory_full_info().uss
+        return total / 1e6
+
+
+@asynccontextmanager
+async def staged(size: community.Size | None, servers: int = 1) -> AsyncIterator[Stage]:
+    """A stage whose bot has yet to start. Without a size, its servers have never used the bot."""
+    with tempfile.TemporaryDirectory() as folder:
+        # Patient, so that a slow answer is reported as a figure and not as a broken run.
+        async with Loopback(servers, patience=60) as discord:
+            stage = Stage(discord, Path(folder))
+            if size:
+                stage.deadline = await community.populate(stage.bot.database, discord, size)
+            yield stage
+
+
+async def timed(sent: Interaction, words: str = "") -> float:
+    """Seconds until the whole answer. It must hold `words`, and must not be a refusal."""
+    await sent.answered(120)
+    await until(lambda: not sent.text.startswith("⏳"), 120)
+    seconds = time.monotonic() - sent.sent_at
+    is_refused = sent.text.startswith("⚠️") and _TOO_BIG_TO_SEND not in sent.text
+    assert words in sent.text and not is_refused, sent.text
+    return seconds

@@ -1,0 +1,158 @@
+"""What `benchmarks.commands` types and presses. Each round changes the board, so none is cached."""
+
+import asyncio
+import time
+from collections import defaultdict
+
+from benchmarks.community import TOURNAMENT, Size, member
+from benchmarks.import_load import contest
+from benchmarks.stage import Stage, timed
+from tests.support.loopback.interactions import Interaction
+from tests.support.loopback.life import posted
+from tests.support.loopback.messages import File, Message
+
+
+class Stopwatch:
+    """Acts as `person`, one step at a time, and keeps each step's timings."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.discord, self.person = stage, stage.discord, stage.guild.owner
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.stalls: dict[str, float] = defaultdict(float)
+        self.members_steps: set[str] = set()
+
+    async def run(self, command: str, variant: str = "", /, **options: object) -> Message:
+        """Type a command."""
+        sent = self.discord.command(self.person, command, **options)
+        return (await self.step(f"/{command} {variant}".strip(), sent)).message
+
+    async def press(self, message: Message, label: str, name: str = "") -> Message:
+        """Press a button."""
+        sent = self.discord.press(self.person, message, label)
+        return (await self.step(name or f"[{label}]", sent)).message
+
+    async def fill_in(self, message: Message, label: str, *answers: str) -> None:
+        """Open a form and submit it."""
+        opened = await self.step(f"[{label}]", self.discord.press(self.person, message, label))
+        await self.step(f"[{label}] submitted", self.discord.submit(opened, *answers))
+
+    async def confirm(self, command: str, button: str = "Confirm", /, **options: object) -> None:
+        """Type a command, and accept its preview."""
+        await self.press(await self.run(command, **options), button, f"/{command}, confirmed")
+
+    async def step(self, name: str, sent: Interaction) -> Interaction:
+        """Time an interaction."""
+        self.seconds[name].append(await timed(sent))
+        if not self.person.manages_server:
+            self.members_steps.add(name)
+        await self.note_stall(name)
+        return sent
+
+    async def note_stall(self, name: str) -> None:
+        """Wait for the bot to finish, and put any stall since the last look down to this step."""
+        self.stalls[name] = max(self.stalls[name], (await self.stage.settle()).stall)
+
+
+async def as_a_member(watch: Stopwatch, size: Size, turn: int) -> None:
+    """Everything that a member can do, as one who has answered every question."""
+    guild, question = watch.stage.guild, str(size.open[-1])
+    watch.person, before = guild.owner, len(guild.channel.messages)
+    await watch.run("question repost", question=question)
+    card = await posted(guild.channel, f"thing {question}", before)
+
+    watch.person = member(guild, turn)
+    await watch.run("help")
+    await watch.run("withdraw", question=question)
+    await watch.run("forecast", question=question, probability="65", reason="A hunch")
+    receipt = await watch.press(card, "70%")
+    await watch.press(receipt, "What would it score?")
+    await watch.press(receipt, "Next question")
+    await watch.fill_in(card, "Exact…", "62.5")
+    await watch.press(card, "My forecast")
+    await watch.run("questions")
+    await watch.run("questions", "status", status="resolved")
+
+    board = await watch.run("leaderboard")
+    await watch.press(board, "More ›")
+    await watch.press(board, "Share")
+    await watch.press(board, "Details")
+    await watch.run("leaderboard", "tag", tag="sport")
+    await watch.run("leaderboard", "coverage", coverage="common")
+    await watch.run("leaderboard", "basis", basis="time")
+    await watch.press(await watch.run("profile"), "Statistics")
+    await watch.run("compare", member=str(member(guild, turn + 1).id))
+    await watch.run("record")
+    await watch.run("record", "question", question="1")
+    await watch.press(await watch.run("incentives"), "The whole field")
+    await watch.run("rules")
+    await watch.run("rules", "belief", belief="75", report="95")
+
+    quiz = await watch.run("quiz")
+    for left in reversed(range(10)):
+        answer = quiz.components[0]["components"][0]["custom_id"]
+        await watch.press(quiz, answer, "[quiz answer]" if left else "[last quiz answer]")
+    await watch.fill_in(await watch.run("suggest"), "Suggest a question", f"Idea {turn}?", "3d")
+    await watch.run("me settings", timezone="Rome")
+    await watch.run("me export")
+    await watch.run("tournament list")
+
+
+async def as_a_moderator(watch: Stopwatch, size: Size, turn: int) -> None:
+    """Everything that a moderator can do."""
+    guild = watch.stage.guild
+    watch.person = guild.owner
+    await watch.run("setup", channel=guild.channel)
+    await watch.confirm("question create", title=f"Question {turn}?", closes="5d")
+    await watch.confirm("question joint", first=f"Rain {turn}?", second="Wind?", closes="5d")
+    rows = "".join(f"Listed {turn}.{number}?,6d\n" for number in range(8))
+    listed = await watch.run(
+        "question import", file=File("q.csv", f"title,closes\n{rows}".encode())
+    )
+    ask = listed.components[-1]["components"][0]["custom_id"]
+    await watch.press(listed, ask, "/question import, confirmed")
+    await watch.press(await watch.run("question suggestions"), "Approve")
+    await watch.confirm("question edit", question=str(size.open[-1]), criteria=f"Draft {turn}")
+    await watch.confirm("question lock", question=str(size.open[1 + turn]))
+    await watch.confirm("question annul", question=str(size.locked[-1 - turn]), reason="Postponed")
+    await watch.confirm("question unresolve", question=str(2 + turn), reason="Disputed")
+    exclusion = {"member": str(member(guild, 9).id), "mode": ("voided", "undo", "unranked")[turn]}
+    await watch.run("tournament exclude", **exclusion, reason="A second account")
+    await watch.stage.settle(300, ticks=2)  # Results wait for a pause after other rulings.
+    before = len(guild.channel.messages)
+    await watch.confirm("question resolve", question=str(size.locked[turn]), outcome="yes")
+    result = await posted(guild.channel, "Result", before)
+
+    await watch.run("tournament audit")
+    await watch.run("tournament log")
+    await watch.run("tournament export")
+    await watch.run("tournament export", "page", format="page")
+    await watch.run("tournament edit", planned_questions=size.questions + 40 + turn)
+    past = contest(min(size.members, 2_000), 30 + turn, 0.8)
+    await watch.confirm("tournament import", file=File(f"past {turn}.csv", past))
+    await watch.run("tournament create", name=f"Cup {turn}")
+    ending = await watch.run("tournament end")
+    end = ending.components[0]["components"][0]["custom_id"]
+    await watch.press(ending, end, "/tournament end, confirmed")
+    await watch.stage.settle(ticks=2)
+    assert TOURNAMENT in (await watch.discord.command(guild.owner, "rules")).text
+
+    watch.person = member(guild, turn)
+    await watch.press(result, "How did I do?")
+
+
+async def erasing(watch: Stopwatch, size: Size, turn: int) -> None:
+    """A member who answered every question leaves, while others keep forecasting."""
+    guild, question = watch.stage.guild, str(size.open[-1])
+    watch.person = member(guild, turn)
+    preview = await watch.run("me erase")
+    watch.person = guild.owner  # The erasure is no view, and is not held to a view's target.
+    sent = watch.discord.press(member(guild, turn), preview, "Erase my data")
+    erasure = asyncio.create_task(watch.step("/me erase, confirmed", sent))
+    waits, until = [], time.monotonic() + 30
+    while not erasure.done() and time.monotonic() < until:
+        other = guild.member(f"Simulated newcomer {len(waits)}")
+        forecast = watch.discord.command(other, "forecast", question=question, probability="7")
+        waits.append(await timed(forecast, "Saved"))
+        await asyncio.wait([erasure], timeout=0.02)
+    await erasure
+    watch.seconds["slowest forecast during an erasure"].append(max(waits))
