@@ -118,6 +118,7 @@ async def test_a_resume_delivers_what_was_missed_and_repeats_no_deed(bot, discor
     await discord.press(guild.owner, card, "70%")
     await discord.command(guild.owner, "question repost", question="1")
     await until(lambda: len(guild.channel.messages) == 2, 30)
+    card = guild.channel.messages[1]
     answers, resumes = discord.requests["callback"], discord.gateway.counts["resume"]
     await discord.gateway.drop(repeat=2)
     assert "Saved" in (await discord.press(guild.member("Simulated Bob"), card, "30%")).text
