@@ -6,6 +6,12 @@ import sys
 
 # Python's default, 700 in 3.11, has it walk a rush's waiting interactions again and again.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_M_ARENA_MAX = -8
+
+
+def use_one_heap() -> None:
+    """Call before any thread starts. glibc would give each a heap that it cannot fully trim."""
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 def settle_in() -> None:
@@ -18,5 +24,9 @@ def settle_in() -> None:
 async def give_back() -> None:
     """Return what has been freed to the system. glibc would keep a busy hour's peak for good."""
     gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

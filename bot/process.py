@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+import aiohttp
 import discord
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -30,6 +31,8 @@ _BAD_TOKEN = f"Discord refused DISCORD_TOKEN. Get a new one at {WHERE_TOKENS_ARE
 _AUTHENTICATION_FAILED = 4004
 # A reveal is due 4 s after the deadline and promised within 10.
 _SECONDS_FOR_A_CHART = 3
+# discord.py would open one for each receipt of a rush, and a process usually has 1,024 files.
+_MOST_CONNECTIONS = 512
 
 
 async def serve(token: str, database: Path, say: Callable[[str], None]) -> None:
@@ -39,11 +42,13 @@ async def serve(token: str, database: Path, say: Callable[[str], None]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
 
+    memory.use_one_heap()
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     app = App(await Ledger(database).open(), Workshop(patience=_SECONDS_FOR_A_CHART))
     _log.info("The database is %s", database)
     try:
         async with Brierpatch(app) as bot:
+            bot.http.connector = aiohttp.TCPConnector(limit=_MOST_CONNECTIONS)
             session = asyncio.create_task(_connect(bot, token, say))
             session.add_done_callback(lambda _: stop.set())
             await stop.wait()

@@ -43,6 +43,7 @@ class App:
         self._swept_at = now
         self.workshop.sweep()
         await self.ledger.scan(lambda _: self.boards.sweep())
+        await self.ledger.drop_caches()
 
     async def close(self) -> None:
         """Finish the writes that are queued, then let go of everything."""

@@ -81,6 +81,11 @@ class Ledger:
         """Move the write-ahead log into the file and cut it to nothing, unless it is being read."""
         await self._writer.run(_empty_log)
 
+    async def drop_caches(self) -> None:
+        """Free the pages that SQLite keeps. The system's own cache still has them."""
+        for connection in (self._writer, self._reader, self._scanner):
+            await connection.execute_fetchall("PRAGMA shrink_memory")
+
     def _claim_file(self) -> None:
         self._resources.enter_context(owning(self.path))
         if not self.path.exists():
