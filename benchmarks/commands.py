@@ -9,7 +9,6 @@ stall is the longest that the event loop was held, until the posts that followed
 import asyncio
 import statistics
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 
 from benchmarks import targets, walk
@@ -73,6 +72,8 @@ async def measure(size: Size) -> tuple[Stopwatch, float, float]:
         await time_ticks(watch, stage)
         for turn in range(ROUNDS):
             await walk.erasing(watch, size, turn)
+        if size is LARGE:
+            await walk.with_the_largest_files(watch)
         missed = {f"/{name}" for name, _ in registered(stage.discord.commands)} - {*watch.seconds}
         assert not missed, f"These commands are not timed: {sorted(missed)}"
         return watch, stage.megabytes(), await stage.idle_megabytes()
@@ -81,20 +82,23 @@ async def measure(size: Size) -> tuple[Stopwatch, float, float]:
 def main() -> None:
     """Print a row for each step and a column for each size, then the verdicts."""
     results = {size: asyncio.run(measure(size)) for size in SIZES}
-    print(f"{'median, worst and stall in ms':<34}", *(f"{size!s:>20}" for size in SIZES))
-    medians: dict[Size, dict[str, float]] = defaultdict(dict)
+    print(f"{'median, worst and stall in ms':<37}", *(f"{size!s:>20}" for size in SIZES))
     for step in results[LARGE][0].seconds:
         cells = []
-        for size, (watch, *_) in results.items():
-            median = medians[size][step] = 1000 * statistics.median(watch.seconds[step])
+        for watch, *_ in results.values():
+            if step not in watch.seconds:
+                cells.append(" " * 20)
+                continue
+            median = 1000 * statistics.median(watch.seconds[step])
             worst, stall = 1000 * max(watch.seconds[step]), 1000 * watch.stalls[step]
             cells.append(f"{median:>9.{2 if median < 1 else 0}f}{worst:>6.0f}{stall:>5.0f}")
-        print(f"{step:<34}", *cells)
+        print(f"{step:<37}", *cells)
     for size, (_, busy, idle) in results.items():
         print(f"{size}: {busy:.0f} MB in use, worker included")
         targets.at_most(f"Idle memory at {size}", idle, 100, " MB")
 
-    watch, large = results[LARGE][0], medians[LARGE]
+    watch = results[LARGE][0]
+    large = {step: 1000 * statistics.median(runs) for step, runs in watch.seconds.items()}
     suggestions = {step: 1000 * max(watch.seconds[step]) for step in large if "autoc" in step}
     views = {step: large[step] for step in watch.members_steps}
     for kind, steps, target in (("autocomplete", suggestions, 50), ("member's view", views, 300)):
@@ -103,8 +107,9 @@ def main() -> None:
         targets.at_most(f"Slowest {kind} at {LARGE} ({step}, {ratio})", steps[step], target, " ms")
     stall, step = max((s, step) for one, *_ in results.values() for step, s in one.stalls.items())
     targets.at_most(f"Longest stall of the loop ({step})", 1000 * stall, 100, " ms")
-    idle = large["tick, idle"] / medians[SMALL]["tick, idle"]
-    targets.at_most(f"Idle tick at {LARGE} against {SMALL}", idle, 1.5)
+    # The best of many, since a tick is so short that its median mostly times a thread's waking.
+    small, largest = (min(results[size][0].seconds["tick, idle"]) for size in (SMALL, LARGE))
+    targets.at_most(f"Idle tick at {LARGE} against {SMALL}", largest / small, 1.5)
 
 
 if __name__ == "__main__":

@@ -25,12 +25,14 @@ async def posts_after(stage: Stage, name: str, due: float, words: str) -> float:
     discord = stage.discord
     await stage.settle(due - _LEAD - time.time(), ticks=1)
     waiting = {guild.channel: len(guild.channel.messages) for guild in discord.guilds}
-    posts, waits = [], []
+    posts, waits, audit = [], [], None
     async with asyncio.timeout(180):
         while waiting:
             someone = member(discord.guilds[len(waits) % SERVERS], len(waits) % SMALL.members)
             typed = {"question": str(SMALL.open[-1]), "probability": "60"}
             waits.append(await timed(discord.command(someone, "forecast", **typed), "Saved"))
+            if posts and not audit:
+                audit = asyncio.create_task(timed(discord.command(someone, "incentives")))
             await asyncio.sleep(0.05)
             for channel in [one for one, had in waiting.items() if len(one.messages) > had]:
                 posts.append(channel.messages[waiting.pop(channel)])
@@ -41,6 +43,7 @@ async def posts_after(stage: Stage, name: str, due: float, words: str) -> float:
         f"{name}: first {delays[0]:.1f} s, median {statistics.median(delays):.1f} s, "
         f"last {delays[-1]:.1f} s; {sum(bool(post.attachments) for post in posts)} with a chart; "
         f"the slowest forecast meanwhile {1000 * max(waits):.0f} ms"
+        + (f", an /incentives {1000 * await audit:.0f} ms" if audit else "")
     )
     targets.at_most(f"{SERVERS} servers, longest stall during {name}", 1000 * stall, 100, " ms")
     return delays[-1]

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 
 from benchmarks.community import TOURNAMENT, Size, member
-from benchmarks.import_load import contest
+from benchmarks.import_load import SHAPES, contest
 from benchmarks.stage import Stage, timed
 from tests.support.loopback.interactions import Interaction
 from tests.support.loopback.life import posted
@@ -138,6 +138,18 @@ async def as_a_moderator(watch: Stopwatch, size: Size, turn: int) -> None:
 
     watch.person = member(guild, turn)
     await watch.press(result, "How did I do?")
+
+
+async def with_the_largest_files(watch: Stopwatch) -> None:
+    """Import, score and export the largest contests that Discord's limits allow."""
+    watch.person = watch.stage.guild.owner
+    for shape, sizes in SHAPES.items():
+        preview = await watch.run(
+            "tournament import", shape, file=File(f"{shape}.csv", contest(*sizes))
+        )
+        await watch.press(preview, "Confirm", f"/tournament import {shape}, confirmed")
+        await watch.run("leaderboard", shape, tournament=shape)
+        await watch.run("tournament export", shape, tournament=shape)
 
 
 async def erasing(watch: Stopwatch, size: Size, turn: int) -> None:
