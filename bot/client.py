@@ -84,8 +84,9 @@ class Brierpatch(Host):
         self._access_changed: set[int] = set()
         for event in _ACCESS_EVENTS:
             self.add_listener(self._note_access_change, event)
-        # Hundreds of direct messages or editions must leave room for a lock's post.
+        # Hundreds of direct messages, card edits or editions must leave room for a lock's post.
         self._direct_messages = asyncio.Semaphore(2)
+        self._card_edits = asyncio.Semaphore(8)
         self._scoring = asyncio.Semaphore(2)
 
     async def setup_hook(self) -> None:
@@ -119,7 +120,8 @@ class Brierpatch(Host):
         if due.cards:
             stale = await postbook.servers_with_stale_cards(app, clock())
             for guild_id in filter(self._roll.can_reach, stale):
-                start(("cards", guild_id), partial(refresh_cards, self, guild_id, clock))
+                refresh = partial(refresh_cards, self, guild_id, clock)
+                start(("cards", guild_id), refresh, self._card_edits)
         if due.editions:
             for owing in await editions.due(app, clock()):
                 start(
