@@ -8,7 +8,14 @@ from playwright.async_api import expect
 
 from tests.support.camera import CHROMIUM, open_browser
 
-DEMO = [sys.executable, "-c", "from bot.cli.main import app; app()", "demo", "--serve"]
+# A shell's background job inherits an ignored Ctrl-C, so it is put back as a terminal has it.
+START = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from bot.cli.main import app
+app()
+"""
+DEMO = [sys.executable, "-c", START, "demo", "--serve"]
 
 
 @pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
@@ -38,7 +45,9 @@ async def test_a_newcomer_forecasts_moderates_and_skips_to_the_final_in_a_browse
             await page.locator("#channel-composer-input").fill("/tournament end")
             await page.get_by_role("option", name="/tournament end").first.click()
             await page.locator("#send-message").click()
-            await press("End, and wait for results", then="You as moderator ended Winter Cup")
+            # The demo then posts its guide again, below the notice.
+            ended = re.compile("You as moderator ended Winter Cup.*Try it", re.DOTALL)
+            await press("End, and wait for results", then=ended)
             await press("Skip a week", then="Final standings · Winter Cup")
         demo.send_signal(signal.SIGINT)
         assert await asyncio.wait_for(demo.wait(), 60) == 0
