@@ -15,7 +15,7 @@ from benchmarks import targets, walk
 from benchmarks.community import LARGE, SIZES, SMALL, Size
 from benchmarks.stage import Stage, staged
 from benchmarks.walk import Stopwatch
-from brierpatch.lifecycle import DAY, MINUTE
+from brierpatch.time_units import DAY, MINUTE
 
 ROUNDS = 3
 IDLE_TICKS = 300

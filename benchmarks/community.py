@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from brierpatch.lifecycle import DAY, reveal_time
+from brierpatch.lifecycle import reveal_time
 from brierpatch.records import YES_NO, Forecasts
 from brierpatch.rules import Rules
+from brierpatch.time_units import DAY
 from storage import events, forecasts, members, questions, servers, tournaments
 from storage.events import Event, Kind
 from storage.ledger import Ledger

@@ -14,7 +14,7 @@ from discord.utils import snowflake_time
 from benchmarks import targets
 from benchmarks.community import SMALL, member
 from benchmarks.stage import Stage, staged, timed
-from brierpatch.lifecycle import DAY
+from brierpatch.time_units import DAY
 
 SERVERS = 500
 _LEAD = 5

@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks import community
 from benchmarks.probe import SOCKET, Clock
-from brierpatch.lifecycle import MINUTE
+from brierpatch.time_units import MINUTE
 from tests.support.loopback.interactions import Interaction
 from tests.support.loopback.process import BotProcess
 from tests.support.loopback.server import Loopback, until

@@ -11,7 +11,7 @@ import random
 from benchmarks import targets
 from benchmarks.community import MEDIUM, member
 from benchmarks.stage import Stage, staged, timed
-from brierpatch.lifecycle import DAY, HOUR
+from brierpatch.time_units import DAY, HOUR
 from tests.support.loopback.life import confirm
 
 WEEKS, QUARTER, QUESTIONS = 52, 13, 4

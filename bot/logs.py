@@ -3,7 +3,7 @@
 import logging
 import time
 
-from brierpatch.lifecycle import HOUR
+from brierpatch.time_units import HOUR
 
 
 class Repeats(logging.Filter):

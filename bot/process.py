@@ -17,7 +17,7 @@ from bot.background import Job
 from bot.client import Brierpatch
 from bot.delivery.failures import EXPECTED
 from brierpatch.errors import Refusal
-from brierpatch.lifecycle import HOUR
+from brierpatch.time_units import HOUR
 from cogs.kit.channels import INVITE
 from config.settings import WHERE_TOKENS_ARE
 from services import importing, upkeep

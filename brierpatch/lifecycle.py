@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 from brierpatch.records import Question
+from brierpatch.time_units import DAY
 
-MINUTE, HOUR, DAY = 60, 3_600, 86_400
 _HALF_A_STAMP = 0.0005  # Discord stamps interactions in whole milliseconds.
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.demo.season import CHASER, play_season
 from bot.demo.simulator import simulate
-from brierpatch.lifecycle import DAY
+from brierpatch.time_units import DAY
 from tests.support.camera import open_browser, photograph
 from tests.support.world import text
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Coroutine
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from brierpatch.lifecycle import MINUTE
+from brierpatch.time_units import MINUTE
 from services.audit_cache import AuditCache
 from services.boards import Boards
 from services.group_commit import GroupCommit

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from brierpatch.errors import Refusal
-from brierpatch.lifecycle import MINUTE
+from brierpatch.time_units import MINUTE
 from services import lookup
 from services.actors import Actor
 from services.app import writes

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from brierpatch.lifecycle import MINUTE
+from brierpatch.time_units import MINUTE
 from services.app import App, reads, writes
 from storage import cards, members, outbox, questions, servers
 from storage.outbox import Lane, Post, PostKind

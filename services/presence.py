@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Set
 
-from brierpatch.lifecycle import DAY
+from brierpatch.time_units import DAY
 from services.app import App, reads, writes
 from storage import presence, servers
 from storage.sql import Db

@@ -2,7 +2,8 @@
 
 from dataclasses import asdict, replace
 
-from brierpatch.lifecycle import MINUTE, Stage, early_cut, reveal_time
+from brierpatch.lifecycle import Stage, early_cut, reveal_time
+from brierpatch.time_units import MINUTE
 from services import lookup
 from services.actors import Actor, enrol, record
 from storage import events, forecasts, held_results, outbox, questions, tournaments

@@ -1,7 +1,7 @@
 """Everything that happens because time has passed. Running it again changes nothing."""
 
-from brierpatch.lifecycle import HOUR
 from brierpatch.parsing.weekly import read_weekly
+from brierpatch.time_units import HOUR
 from services import asking, rulings
 from services.app import App, reads, writes
 from storage import agenda, drafts, forecasts, held_results, outbox, questions, servers, tournaments

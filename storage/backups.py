@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brierpatch.errors import Refusal
-from brierpatch.lifecycle import DAY, HOUR
+from brierpatch.time_units import DAY, HOUR
 from storage.files import reading
 from storage.sql import scalar
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brierpatch.errors import Refusal
-from brierpatch.lifecycle import DAY, HOUR, MINUTE
+from brierpatch.time_units import DAY, HOUR, MINUTE
 from storage import backups
 from storage.files import reading, require_sound
 from storage.migrate import format_of, migrations

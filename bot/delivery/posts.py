@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 import discord
 
 from bot.delivery.failures import EXPECTED, ChannelUnusable, Fate, classify
-from brierpatch.lifecycle import MINUTE
 from brierpatch.phrases import listed
+from brierpatch.time_units import MINUTE
 from cogs.kit.channels import Channel, missing_permissions
 from cogs.kit.host import Host
 from cogs.kit.pages import note

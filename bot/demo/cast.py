@@ -8,7 +8,8 @@ from typing import Any
 import simcord
 
 from bot.demo.simulator import SimulatedServer, Simulator
-from brierpatch.lifecycle import DAY, MINUTE, Stage
+from brierpatch.lifecycle import Stage
+from brierpatch.time_units import DAY, MINUTE
 from storage import questions
 from storage.questions import Search, StoredQuestion
 

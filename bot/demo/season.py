@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.demo.cast import Cast
 from bot.demo.simulator import Simulator
-from brierpatch.lifecycle import DAY, HOUR
+from brierpatch.time_units import DAY, HOUR, WEEK
 
 _SEED = 1
 CHASER = "Heron"  # With this seed, rank and honesty pull apart for them in the last week.
@@ -43,7 +43,7 @@ async def play_season(simulator: Simulator, say: Callable[[str], None]) -> Cast:
     await cast.run(None, "tournament create", name=_CUP, **plan)
 
     for week, play in enumerate((_warm_up, _mistakes, _newcomers, _departures), start=1):
-        next_monday = simulator.now() + 7 * DAY
+        next_monday = simulator.now() + WEEK
         await _ask_weekly(cast, week)
         say(f"Week {week}: {await play(cast)}")
         await cast.let_time_pass(next_monday - simulator.now())

@@ -8,7 +8,7 @@ import discord
 
 from bot.demo.cast import Cast
 from bot.demo.season import CHASER
-from brierpatch.lifecycle import DAY, HOUR
+from brierpatch.time_units import DAY, HOUR, WEEK
 from cogs.kit.host import Interaction
 from cogs.kit.pages import Page, embed
 from cogs.kit.routes import Route
@@ -16,7 +16,7 @@ from cogs.layouts.card import answer_button
 
 SKIP = Route("demo_skip")
 
-_SKIPS = {"Skip an hour": HOUR, "Skip a day": DAY, "Skip a week": 7 * DAY}
+_SKIPS = {"Skip an hour": HOUR, "Skip a day": DAY, "Skip a week": WEEK}
 _GUIDE = [
     "This is the real bot in a simulated Discord. Every member named Sim is simulated.",
     "**Forecast:** tap Answer open questions. Then type /leaderboard or /quiz.",

@@ -15,8 +15,9 @@ from brierpatch.records import Floats, Forecasts, Ints, Question
 from brierpatch.rules import Score
 from brierpatch.scoring.losses import losses
 from brierpatch.scoring.standings import TIE, Standings
+from brierpatch.time_units import DAY, HOUR, MINUTE
 
-_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+_UNITS = (("day", DAY), ("hour", HOUR), ("minute", MINUTE))
 
 
 @dataclass(frozen=True, slots=True)

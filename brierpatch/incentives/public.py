@@ -12,8 +12,7 @@ from brierpatch.records import Question
 from brierpatch.rules import Rules
 from brierpatch.scoring.question import QuestionScore, score_question
 from brierpatch.scoring.standings import Standings
-
-_HOUR, _WEEK = 3600, 7 * 86400
+from brierpatch.time_units import HOUR, WEEK
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,11 +132,11 @@ class PublicState:
 def _at_the_posting_rate(questions: Sequence[Question], now: float, ends: float) -> int:
     """How many more questions fit before the end, if they keep coming and lasting as they have."""
     # By the hour, so that the estimate and the fingerprint hold still.
-    now = math.ceil(now / _HOUR) * _HOUR
+    now = math.ceil(now / HOUR) * HOUR
     times = [(it.opens_at, it.closes_at) for it in questions if it.opens_at is not None]
     if not times:
         return 0
     # A first batch, posted within minutes, is taken as a week's worth.
-    rate = len(times) / max(now - min(opens for opens, _ in times), _WEEK)
+    rate = len(times) / max(now - min(opens for opens, _ in times), WEEK)
     lasting = statistics.median([closes - opens for opens, closes in times if closes] or [0])
     return max(0, round(rate * (ends - now - lasting)))

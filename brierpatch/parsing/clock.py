@@ -5,8 +5,7 @@ from datetime import datetime, timedelta, tzinfo
 
 from brierpatch.errors import Refusal
 from brierpatch.parsing.typed import quoted
-
-DAY = 86_400
+from brierpatch.time_units import DAY, HOUR, MINUTE
 
 _CLOCK = re.compile(
     r"(?<![\w:./+-])(?:"
@@ -40,7 +39,7 @@ def take_clock(typed: str) -> tuple[float | None, str]:
         if match["half"] or not 5 <= hour < 12:
             raise Refusal(f"{quoted(match[0])} at night could fall on either day. Type the date.")
         hour += 12
-    seconds = 3600 * hour + 60 * minute + second
+    seconds = HOUR * hour + MINUTE * minute + second
     if minute > 59 or second >= 60 or seconds > DAY:
         raise Refusal(f"{quoted(match[0])} is not a time of day.")
     return seconds, rest

@@ -4,16 +4,17 @@ import re
 from datetime import datetime
 
 from brierpatch.parsing.days import months_later
+from brierpatch.time_units import DAY, HOUR, MINUTE, WEEK
 
 _SECONDS = {
     name: seconds
     for seconds, names in {
         1: "s sec secs second seconds",
-        60: "m min mins minute minutes",
-        3_600: "h hr hrs hour hours",
-        86_400: "d day days",
-        604_800: "w wk wks week weeks",
-        1_209_600: "fortnight fortnights",
+        MINUTE: "m min mins minute minutes",
+        HOUR: "h hr hrs hour hours",
+        DAY: "d day days",
+        WEEK: "w wk wks week weeks",
+        2 * WEEK: "fortnight fortnights",
     }.items()
     for name in names.split()
 }

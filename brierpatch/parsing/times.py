@@ -9,11 +9,12 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from brierpatch.errors import Refusal
-from brierpatch.parsing.clock import DAY, take_clock, wall_time
+from brierpatch.parsing.clock import take_clock, wall_time
 from brierpatch.parsing.days import MONTHS, WEEKDAYS, days_meant
 from brierpatch.parsing.durations import moment_after
 from brierpatch.parsing.typed import quoted, tidy
 from brierpatch.parsing.zones import ABBREVIATIONS, read_zone, zones_named
+from brierpatch.time_units import DAY
 
 _LONGEST = 100
 _LONGEST_ZONE_WORDS = 4

@@ -6,13 +6,14 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from brierpatch.errors import Refusal
-from brierpatch.parsing.clock import DAY, take_clock, wall_time
+from brierpatch.parsing.clock import take_clock, wall_time
 from brierpatch.parsing.days import WEEKDAYS, position_of
 from brierpatch.parsing.typed import quoted, tidy
+from brierpatch.time_units import DAY, HOUR
 
 _LONGEST = 60
 _OFF = ("off", "no", "none", "never", "disable", "disabled")
-_USUAL_TIME = 9 * 3600
+_USUAL_TIME = 9 * HOUR
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from brierpatch.records import Contest, Floats, Forecasts, Question
 from brierpatch.scoring.question import QuestionScore
 from brierpatch.scoring.standings import Standings
+from brierpatch.time_units import DAY
 
 UNIT = 10_000
-_DAY = 86_400
 _NONE = -1
 _NO_ENTRIES = Forecasts.from_rows([])
 
@@ -43,7 +43,7 @@ def trail(contest: Contest, standings: Standings) -> dict[str, Any]:
         )
         columns += [score.members, UNIT * score.losses, _chances(question, score.reports)]
         if len(history):
-            columns += [history.members, *np.divmod(np.floor(history.times), _DAY)]
+            columns += [history.members, *np.divmod(np.floor(history.times), DAY)]
             columns += [history.times >= question.cut, _chances(question, history.probabilities)]
     numbers = np.concatenate(columns, axis=None, dtype=np.float32).round()
     packed = np.nan_to_num(numbers, copy=False, nan=_NONE).astype("<i4")

@@ -7,17 +7,18 @@ from functools import lru_cache, partial
 import numpy as np
 
 from brierpatch.errors import Refusal
+from brierpatch.parsing.days import MONTHS
 from brierpatch.parsing.zones import read_zone
 from brierpatch.records import Floats
 from brierpatch.sheets.cells import Cells
 from brierpatch.sheets.options import Ambiguous, DateOrder, ReadingOptions
 from brierpatch.sheets.table import Table
 from brierpatch.sheets.text import cited
+from brierpatch.time_units import DAY
 
-_MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
     spelling: number
-    for number, name in enumerate(_MONTHS.split(), 1)
+    for number, name in enumerate(map(str.lower, MONTHS), 1)
     for spelling in (name, name[:3], name[:4])
 }
 _MOMENT = re.compile(
@@ -69,7 +70,7 @@ class DateReader:
                 return float(text) / (1000 if unix[1] else 1)
             if _SERIAL.fullmatch(text):
                 days = float(text.replace(",", "."))
-                moment = _SERIAL_START + timedelta(seconds=round(days * 86400))
+                moment = _SERIAL_START + timedelta(seconds=round(days * DAY))
                 has_time = not text.isdigit()
             else:
                 moment, has_time = self._spelled_out(text)

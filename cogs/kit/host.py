@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from brierpatch import limits
 from brierpatch.errors import Refusal
-from brierpatch.lifecycle import MINUTE
+from brierpatch.time_units import MINUTE
 from services.actors import Actor
 from services.app import App
 

@@ -10,7 +10,7 @@ from datetime import datetime
 import pytest
 
 from bot.logs import Repeats
-from brierpatch.lifecycle import DAY, HOUR, MINUTE
+from brierpatch.time_units import DAY, HOUR, MINUTE
 from services.workshop import Workshop
 from storage.ledger import WriteFailed
 from tests.support.loopback.inside import bot_inside

@@ -2,7 +2,7 @@
 
 import pytest
 
-from brierpatch.lifecycle import DAY
+from brierpatch.time_units import DAY
 from storage import presence
 from tests.support.loopback.inside import bot_inside
 from tests.support.loopback.life import ask

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from brierpatch.errors import Refusal
-from brierpatch.lifecycle import DAY, HOUR
+from brierpatch.time_units import DAY, HOUR
 from storage import backups, ledger, migrate, process_notes, servers
 from storage.ledger import Ledger
 from storage.restore import restore_backup
