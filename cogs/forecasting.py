@@ -86,10 +86,10 @@ async def _pick(interaction: Interaction, draft_id: int, index: int) -> None:
 
 @receipt.WHAT_IF.handler
 async def _what_if(interaction: Interaction, number: int) -> None:
-    question, latest = await browsing.own_forecast(*context_of(interaction), number)
-    if latest is None or latest.probabilities is None:
+    question, entry = await browsing.forecast_to_score(*context_of(interaction), number)
+    if entry is None or entry.probabilities is None:
         raise Refusal(f"You have no forecast standing on #{number}.")
-    await tell(interaction, receipt.what_if(question, latest.probabilities))
+    await tell(interaction, receipt.what_if(question, entry.probabilities))
 
 
 @receipt.REMIND.handler

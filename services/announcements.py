@@ -60,7 +60,7 @@ def stale_cards(db: Db, guild_id: int, now: float) -> list[Card]:
 def locks(db: Db, post: Post) -> list[tuple[StoredQuestion, Floats]]:
     """The questions that locked, each with the forecasts that stood."""
     locked = questions.by_ids(db, post.lane.guild_id, post.ids)
-    return [(question, public_reports(db, question)) for question in locked]
+    return [(question, public_reports(db, question)[0]) for question in locked]
 
 
 @reads

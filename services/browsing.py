@@ -6,6 +6,7 @@ from enum import StrEnum
 from brierpatch.analysis.crowd import Crowd, crowd
 from brierpatch.lifecycle import Stage
 from brierpatch.records import Floats
+from brierpatch.rules import Basis
 from brierpatch.scoring.counting import before_cut, reports
 from services import lookup
 from services.actors import Actor, number_of, require_moderator, server_of
@@ -62,20 +63,20 @@ class Listing:
     own: dict[int, Entry]
 
 
-def public_reports(db: Db, question: StoredQuestion) -> Floats:
-    """Each member's forecast as it stands at the cut, or no rows while the question is sealed."""
+def public_reports(db: Db, question: StoredQuestion) -> tuple[Floats, int]:
+    """Each member's forecast that counts, and how many came late. None while it is sealed."""
     voided, _ = excluded(db, question.tournament_id)
-    counted, _ = before_cut(question, forecasts.public(db, question), voided)
-    return reports(counted).probabilities
+    counted, late = before_cut(question, forecasts.public(db, question), voided)
+    return reports(counted, question.basis).probabilities, late
 
 
 def card_of(db: Db, question: StoredQuestion) -> Card:
     """A question's card as it stands."""
-    visible = public_reports(db, question)
+    visible, _ = public_reports(db, question)
     ruling = next(iter(events.by_ids(db, question.guild_id, [question.ruling_id])), None)
     if len(visible):
         return Card(question, len(visible), crowd(visible), ruling)
-    return Card(question, forecasts.count_standing(db, question.id), None, ruling)
+    return Card(question, forecasts.count_answered(db, question), None, ruling)
 
 
 @reads
@@ -89,6 +90,14 @@ def own_forecast(db: Db, actor: Actor, which: str | int) -> tuple[StoredQuestion
     """A question, and the actor's latest entry on it."""
     question = lookup.question(db, actor, which)
     return question, _latest_entries(db, actor, [question]).get(question.id)
+
+
+@reads
+def forecast_to_score(db: Db, actor: Actor, number: int) -> tuple[StoredQuestion, Entry | None]:
+    """A question, and the actor's latest entry on it, or under `first` their first."""
+    question = lookup.question(db, actor, number)
+    own = _own_entries(db, actor, [question])
+    return question, own[0 if question.basis is Basis.FIRST else -1] if own else None
 
 
 @reads
@@ -136,9 +145,12 @@ def _own_card(db: Db, actor: Actor, question: StoredQuestion) -> OwnCard:
 
 
 def _latest_entries(db: Db, actor: Actor, on: list[StoredQuestion]) -> dict[int, Entry]:
+    return {entry.question_id: entry for entry in _own_entries(db, actor, on)}
+
+
+def _own_entries(db: Db, actor: Actor, on: list[StoredQuestion]) -> list[Entry]:
     member = number_of(db, actor)
     if member is None:
-        return {}
+        return []
     ids = [question.id for question in on]
-    own = forecasts.of_member(db, actor.guild_id, member, viewer=member, question_ids=ids)
-    return {entry.question_id: entry for entry in own}
+    return forecasts.of_member(db, actor.guild_id, member, viewer=member, question_ids=ids)

@@ -11,6 +11,7 @@ from brierpatch.question_plan import QuestionPlan, read_outcome
 from services import asking, drafts, lookup, rulings
 from services.actors import Actor, require_moderator, zone_of
 from services.app import writes
+from services.browsing import public_reports
 from storage import events, forecasts, held_results, servers
 from storage.held_results import Result
 from storage.questions import StoredQuestion
@@ -197,11 +198,18 @@ def _known_at(db: Db, actor: Actor, typed: str) -> float | None:
 
 def _offer(db: Db, actor: Actor, question: StoredQuestion, judgement: Judgement) -> Preview:
     known_at = judgement.known_at
+    if question.revealed or not question.sealed:
+        counting, dropped = public_reports(db, replace(question, known_at=known_at))
+        forecasters = len(counting)
+    else:
+        # Voided members stay in these counts, or the change would tell whether they had answered.
+        forecasters = forecasts.count_answered(db, question)
+        dropped = 0 if known_at is None else forecasts.count_since(db, question.id, known_at)
     return Preview(
         drafts.offer(db, actor, judgement),
         judgement,
         question,
-        forecasts.count_standing(db, question.id),
-        0 if known_at is None else forecasts.count_since(db, question.id, known_at),
+        forecasters,
+        dropped,
         held_results.release_time(db, question.id),
     )

@@ -14,6 +14,7 @@ from typing import Literal
 import numpy as np
 
 from brierpatch.records import Forecasts
+from brierpatch.rules import Basis
 from storage import sql
 from storage.questions import StoredQuestion
 from storage.sql import Db
@@ -30,6 +31,7 @@ _STANDING = """
         SELECT member, withdrawn, max(entry_id) FROM forecasts WHERE question_id = :question
         GROUP BY member)
     WHERE NOT withdrawn"""
+_EVER = "SELECT DISTINCT member FROM forecasts WHERE question_id = :question AND NOT withdrawn"
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,10 +121,15 @@ def has_entered(db: Db, tournament_id: int, member: int, *, viewer: int | None) 
     return bool(sql.scalar(db, query, tournament_id, member, viewer))
 
 
-def count_standing(db: Db, question_id: int) -> int:
-    """How many members have a forecast standing. The card shows this, sealed or not."""
-    query = f"SELECT count(*) FROM ({_STANDING})"
-    return int(db.execute(query, {"question": question_id}).fetchone()[0])
+def count_answered(db: Db, question: StoredQuestion) -> int:
+    """How many members have a forecast to score. The card shows this, sealed or not."""
+    query = f"SELECT count(*) FROM ({_answered(question)})"
+    return int(db.execute(query, {"question": question.id}).fetchone()[0])
+
+
+def _answered(question: StoredQuestion) -> str:
+    """Only under `final` does a withdrawal leave nothing to score."""
+    return _STANDING if question.basis is Basis.FINAL else _EVER
 
 
 def count_since(db: Db, question_id: int, moment: float) -> int:
@@ -160,8 +167,7 @@ def newcomers(db: Db, guild_id: int, members: Sequence[int]) -> set[int]:
 
 def subscribers(db: Db, question: StoredQuestion, to: Literal["reminders", "digests"]) -> list[int]:
     """Who is owed a direct message: a reminder if they have not answered, a digest if they have."""
-    query = f"""
-        SELECT number FROM members WHERE guild_id = :guild AND {to}
-        AND number {"NOT IN" if to == "reminders" else "IN"} ({_STANDING})"""
+    owed = f"NOT IN ({_STANDING})" if to == "reminders" else f"IN ({_answered(question)})"
+    query = f"SELECT number FROM members WHERE guild_id = :guild AND {to} AND number {owed}"
     rows = db.execute(query, {"guild": question.guild_id, "question": question.id})
     return [number for (number,) in rows]

@@ -10,6 +10,7 @@ from brierpatch.lifecycle import Stage
 from brierpatch.parsing.probability import spell_forecast
 from brierpatch.phrases import counted, shortened
 from brierpatch.records import YES, YES_NO
+from brierpatch.rules import Basis
 from cogs.kit.pages import Colour, Item, Page, embed
 from cogs.kit.routes import Route, Style
 from cogs.kit.text import deadline, heading, plain, prose, when
@@ -124,7 +125,12 @@ def _embed(card: Card, now: float) -> discord.Embed:
             f"⏳ Closes {deadline(question.closes_at)}",
             crowd or f"👥 {counted(card.forecasters, 'forecast')}{sealed}",
         ]
-        fields = [(ask, ["Answer below. You can change it until it closes."])]
+        change = (
+            "Only your first forecast is scored."
+            if question.basis is Basis.FIRST
+            else "You can change it until it closes."
+        )
+        fields = [(ask, [f"Answer below. {change}"])]
     elif stage is Stage.SCHEDULED:
         status = [f"🗓️ Opens {deadline(question.opens_at)}", f"⏳ Closes {when(question.closes_at)}"]
     else:

@@ -24,6 +24,11 @@ _WITHDRAWN = {
     Basis.FIRST: "This tournament scores first forecasts, so yours still counts.",
     Basis.TIME: "It still counts for the time that it stood.",
 }
+_WHAT_COUNTS = {
+    Basis.FINAL: None,
+    Basis.FIRST: "This is your first forecast, the only one that is scored here.",
+    Basis.TIME: "Here a forecast counts only for the share of the time that it stands.",
+}
 
 
 def receipt(saved: Receipt) -> Page:
@@ -92,7 +97,11 @@ def forecast_form(question: StoredQuestion, latest: Entry | None) -> list[Item]:
 
 def what_if(question: StoredQuestion, probabilities: tuple[float, ...]) -> Page:
     """The loss under each outcome, beside the coin's."""
-    lines = ["Scores measure how far off you were, so **lower is better**.", ""]
+    lines = [
+        "Scores measure how far off you were, so **lower is better**.",
+        _WHAT_COUNTS[question.basis],
+        "",
+    ]
     for outcome, option in enumerate(question.options[: limits.OPTIONS]):
         brier, log = losses(np.array([probabilities]), outcome)[:, 0]
         said = percent(probabilities[outcome])

@@ -147,3 +147,16 @@ async def test_moderators_are_reminded_once_in_the_channel_and_then_with_each_co
     assert len(world.posts()) == posted
     assert "Waiting for a result: #1" in text(await world.mod.run("tournament log"))
     assert "Waiting" not in text(await world.resolve(1, "yes"))
+
+
+async def test_a_preview_leaves_out_voided_members_as_the_result_will(world):
+    await world.ask()
+    await world.skip(HOUR)
+    for name in ("Ana", "Ben", "Alt"):
+        await world.member(name).forecast(1, 60)
+    await world.skip(DAY)
+    await world.mod.run("tournament exclude", member="Alt", mode="voided", reason="An alt")
+    resolve = {"question": "1", "outcome": "yes"}
+    assert "It scores 2 forecasts." in text(await world.mod.run("question resolve", **resolve))
+    backdated = await world.mod.run("question resolve", **resolve, known_at="2d ago")
+    assert "drops **2 later forecasts**" in text(backdated)
