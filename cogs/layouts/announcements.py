@@ -94,11 +94,13 @@ def _ruling(ruling: Ruling, room: int) -> discord.Embed:
         ]
     else:
         what = "Corrected to" if event.kind is Kind.CORRECTED else "Result:"
+        if before.outcome == question.outcome:
+            what = "Details corrected. The result stays"
         lines = [f"{what} {outcome_of(question, question.outcome)}"]
     if before.outcome not in (None, question.outcome):
         lines.append(f"It had been {outcome_of(before, before.outcome or 0)}")
     lines += deeds.particulars(ruling.deed, room)
-    if question.outcome is not None:
+    if question.outcome is not None and (len(ruling.reports) or not ruling.late):
         summary = crowd_words(question, crowd(ruling.reports))
         beat = (
             f"\n{ruling.beat_crowd:,} beat the middle forecast." if len(ruling.reports) > 2 else ""

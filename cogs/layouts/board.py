@@ -128,6 +128,8 @@ def _introduction(view: BoardView, names: Names) -> list[str | None]:
         lines.append(
             f"⚠️ The record has changed since the final standings, edition {view.outdated_final}."
         )
+    elif view.tournament.finished and not news:
+        lines.append("🏁 This tournament is finished.")
     if not view.rows[Score.BRIER].total:
         return [*lines, "No question has been scored, so there is no ranking to show."]
     if rules.coverage is Coverage.COMMON and not view.summary.denominator:
@@ -185,7 +187,12 @@ def _rulings(changes: list[Deed], kind: Kind) -> str:
     named = []
     for question in sorted(ruled, key=lambda one: one.number)[:_RULINGS_NAMED]:
         outcome = left_with[question.id]
-        said = "" if outcome is None else f" {plain(question.options[outcome], 20)}"
+        if outcome is None:
+            said = ""
+        elif kind in (Kind.ANNULLED, Kind.UNRESOLVED):
+            said = " (since resolved)"
+        else:
+            said = f" {plain(question.options[outcome], 20)}"
         named.append(f"#{question.number}{said}")
     rest = len(ruled) - len(named)
     return " · ".join(named) + (f" and {rest:,} more" if rest else "")

@@ -7,6 +7,7 @@ from cogs.kit.text import Names, plain
 from cogs.layouts.place import standing
 from cogs.layouts.record import record_button
 from services.profiles import Comparison
+from storage.exclusions import Exclusion
 
 
 def comparison_page(comparison: Comparison) -> Page:
@@ -18,6 +19,8 @@ def comparison_page(comparison: Comparison) -> Page:
     names = Names({place.subject.number: one for place, one in zip(places, given, strict=True)})
     first, second = names.values()
     lines = result.sentences(names)
+    if any(place.exclusion is Exclusion.VOIDED for place in places):
+        lines = ["Voided forecasts are not scored, so there is nothing to compare."]
     if 0 < result.shared < QUESTIONS_NEEDED:
         lines.append(f"With only {counted(result.shared, 'question')}, much of this is luck.")
     means = [

@@ -40,8 +40,8 @@ def _result_lines(result: OwnResult) -> list[str]:
         return [title, f"{outcome} · no forecast counted, so it is not scored.", ""]
     brier, log = result.losses
     if result.report is None:
-        skipped = f"No forecast of yours counted. A skip scores Brier {brier:.3f} here."
-        return [title, f"{outcome} · {skipped}", ""]
+        skipped = f"A skip scores Brier {brier:.3f} here, and log {log:.3f}."
+        return [title, f"{outcome} · No forecast of yours counted. {skipped}", ""]
     gave = "last gave" if question.basis is Basis.TIME else "gave"
     return [
         title,

@@ -37,3 +37,12 @@ async def test_it_finds_the_tournament_that_both_played_in(world):
     await world.play("yes", {ana: 90})
     assert "Ana did better" in text(await ana.run("compare", member="Ben"))
     assert "in common yet" in text(await ana.run("compare", member="Ben", tournament="Cup"))
+
+
+async def test_a_voided_member_is_not_said_to_have_skipped(world):
+    ana, alt = world.member("Ana"), world.member("Alt")
+    await world.play("yes", {ana: 80, alt: 60})
+    await world.mod.run("tournament exclude", member="Alt", mode="voided", reason="An alt")
+    shown = text(await ana.run("compare", member="Alt"))
+    assert "nothing to compare" in shown
+    assert "did not" not in shown

@@ -160,3 +160,22 @@ async def test_a_preview_leaves_out_voided_members_as_the_result_will(world):
     assert "It scores 2 forecasts." in text(await world.mod.run("question resolve", **resolve))
     backdated = await world.mod.run("question resolve", **resolve, known_at="2d ago")
     assert "drops **2 later forecasts**" in text(backdated)
+
+
+async def test_a_correction_of_the_cut_alone_does_not_read_as_a_new_outcome(world):
+    await world.play("yes", {world.member("Ana"): 60})
+    late = {"known_at": "2d ago", "reason": "It had leaked"}
+    await world.resolve(1, "yes", **late)
+    post = text(world.last_post())
+    assert "Details corrected. The result stays ✅" in post
+    assert "Not counted: 1 forecast" in post
+    assert "Nobody forecast" not in post
+
+
+async def test_an_edition_does_not_name_the_new_result_as_the_one_taken_back(world):
+    await world.play("no", {world.member("Ana"): 60})
+    await world.skip(7 * DAY)
+    await world.mod.confirm("question unresolve", question="1", reason="Disputed")
+    await world.resolve(1, "yes")
+    await world.skip(7 * DAY)
+    assert "New results: #1 Yes\nTaken back: #1 (since resolved)" in text(world.last_post())

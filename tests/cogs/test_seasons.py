@@ -167,3 +167,12 @@ async def test_an_edition_never_repeats_a_result_that_was_corrected_since(world)
     await world.resolve(1, "no", reason="Wrong")
     await world.skip(WEEK)
     assert "New results: #1 No\nCorrected: #1 No" in text(world.last_post())
+
+
+async def test_the_board_says_when_its_tournament_is_finished(world):
+    ana = world.member("Ana")
+    await world.play("yes", {ana: 80})
+    assert "finished" not in text(await ana.run("leaderboard"))
+    await world.mod.confirm("tournament end")
+    await world.tick()
+    assert "This tournament is finished." in text(await ana.run("leaderboard"))
