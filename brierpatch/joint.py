@@ -22,7 +22,6 @@ class Joint:
     """A label for each possible combination of the parts' answers, all-yes first."""
 
     parts: tuple[str, ...]
-    combinations: tuple[Combination, ...]
     options: tuple[str, ...]
 
     @property
@@ -55,7 +54,7 @@ def joint(parts: Sequence[str], impossible: str = "") -> Joint:
         )
         for answers in combinations
     )
-    return Joint(parts, combinations, options)
+    return Joint(parts, options)
 
 
 def option_for(typed: str, options: Sequence[str]) -> int | None:

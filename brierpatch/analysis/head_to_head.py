@@ -64,11 +64,9 @@ class HeadToHead:
         return [result, f"{wins}, with {level:,} level." if level else f"{wins}.", *left_out]
 
 
-def head_to_head(
-    standings: Standings, first: int, second: int, rule: Score | None = None
-) -> HeadToHead:
-    """Compare two members, ranked or not, by default on the official score."""
-    rule = rule or standings.rules.score
+def head_to_head(standings: Standings, first: int, second: int) -> HeadToHead:
+    """Compare two members, ranked or not, on the official score."""
+    rule = standings.rules.score
     lineup = Lineup.of(standings.scored, [first, second])
     shared = lineup.shared()
     alone = (lineup.answered.sum(axis=1) - len(shared)).tolist()

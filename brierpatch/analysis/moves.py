@@ -10,6 +10,8 @@ from brierpatch.records import Bools, Ints
 from brierpatch.rules import Score
 from brierpatch.scoring.standings import Table
 
+_MOST_OF_A_KIND = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Move:
@@ -30,16 +32,15 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Moves:
-    """The biggest rises and falls, the best-placed entrants, and how many ranks `changed`."""
+    """The biggest rises and falls, and the best-placed entrants."""
 
     risers: tuple[Move, ...]
     fallers: tuple[Move, ...]
     entrants: tuple[Move, ...]
-    changed: int
 
 
-def moves(before: Table, after: Table, rule: Score, limit: int = 3) -> Moves:
-    """At most `limit` moves of each kind. Both tables must number their members alike."""
+def moves(before: Table, after: Table, rule: Score) -> Moves:
+    """At most three moves of each kind. Both tables must number their members alike."""
     old, new = ranks_of(before, after.members, rule), after.ranks[rule.row]
     rise = np.where((old > 0) & (new > 0), old - new, 0)
     order = np.lexsort((new, -abs(rise)))
@@ -47,11 +48,10 @@ def moves(before: Table, after: Table, rule: Score, limit: int = 3) -> Moves:
     def first(kind: Bools) -> tuple[Move, ...]:
         return tuple(
             Move(int(after.members[at]), int(old[at]) or None, int(new[at]))
-            for at in order[kind[order]][:limit]
+            for at in order[kind[order]][:_MOST_OF_A_KIND]
         )
 
-    changed = int(np.count_nonzero((new > 0) & (new != old)))
-    return Moves(first(rise > 0), first(rise < 0), first((old == 0) & (new > 0)), changed)
+    return Moves(first(rise > 0), first(rise < 0), first((old == 0) & (new > 0)))
 
 
 def ranks_of(table: Table, members: Ints, rule: Score) -> Ints:

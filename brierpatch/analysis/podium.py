@@ -35,14 +35,14 @@ class Podium:
         return f"Best on {questions}: {listed(places)}."
 
 
-def podium(standings: Standings, numbers: Iterable[int], rule: Score | None = None) -> Podium:
+def podium(standings: Standings, numbers: Iterable[int]) -> Podium:
     """Rank on the questions with these numbers alone.
 
     Nothing outside them counts, the season's `min_answers` included, so a newcomer can win. Under
     `common` a skip is filled as under `field`, since a handful of questions has no common set.
     """
     wanted, rules = set(numbers), replace(standings.rules, min_answers=None)
-    rule = rule or rules.score
+    rule = rules.score
     if rules.coverage is Coverage.COMMON:
         rules = replace(rules, coverage=Coverage.FIELD)
     chosen = (score for score in standings.scored if score.question.number in wanted)

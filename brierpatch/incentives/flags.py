@@ -114,7 +114,7 @@ def live_flags(
     return _endgame(scan) + board_flags(public.standings, names)
 
 
-def finished_flags(standings: Standings, names: Mapping[int, str] | None = None) -> list[Flag]:
+def finished_flags(standings: Standings) -> list[Flag]:
     """A finished contest's flags, with the endgame as it stood before its last questions.
 
     That is the live scan and not the exact replay: with hindsight of the rivals' numbers, somebody
@@ -125,7 +125,7 @@ def finished_flags(standings: Standings, names: Mapping[int, str] | None = None)
     scan = scan_field(PublicState(before, last, to_come=0))
     when = f"This is how it stood with {counted(len(last), 'question')} to go."
     endgame = [replace(it, explanation=f"{it.explanation} {when}") for it in _endgame(scan)]
-    return endgame + board_flags(standings, names)
+    return endgame + board_flags(standings)
 
 
 def exact_endgame(audits: Sequence[ExactAudit]) -> list[Flag]:

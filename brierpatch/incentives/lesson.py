@@ -22,7 +22,6 @@ class Curve:
     """
 
     name: str
-    lower_is_better: bool
     reports: Floats
     expected: Floats
     at_belief: float
@@ -80,12 +79,10 @@ def lesson(belief: float = 0.75, report: float | None = None) -> Lesson:
     if not (0 <= belief <= 1 and 0 <= report <= 1):
         raise Refusal("A belief and a report are each a chance from 0% to 100%.")
 
-    def curve(
-        name: str, expected: Callable[[Floats], Floats], best: float, lower_is_better: bool = True
-    ) -> Curve:
+    def curve(name: str, expected: Callable[[Floats], Floats], best: float) -> Curve:
         at_belief, at_report, at_best = expected(np.array([belief, report, best])).tolist()
         values = expected(_REPORTS)
-        return Curve(name, lower_is_better, _REPORTS, values, at_belief, at_report, best, at_best)
+        return Curve(name, _REPORTS, values, at_belief, at_report, best, at_best)
 
     def mean_loss(rule: Score, weight_on_yes: float = 1) -> Callable[[Floats], Floats]:
         def expected(reports: Floats) -> Floats:
@@ -100,6 +97,6 @@ def lesson(belief: float = 0.75, report: float | None = None) -> Lesson:
         report,
         curve("Brier", mean_loss(Score.BRIER), belief),
         curve("Log", mean_loss(Score.LOG), min(max(belief, LOWEST), HIGHEST)),
-        curve("Paid only on yes", lambda reports: belief * reports, 1.0, lower_is_better=False),
+        curve("Paid only on yes", lambda reports: belief * reports, 1.0),
         curve("Double loss on yes", mean_loss(Score.BRIER, 2), 2 * belief / (1 + belief)),
     )

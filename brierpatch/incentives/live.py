@@ -24,20 +24,13 @@ NO_END = "This tournament has no end date, so it has no endgame."
 class MemberAudit:
     """What a member is told. It holds neither the exact gain nor the numbers that would earn it.
 
-    `cost` is the expected extra loss under the tournament's score, to one digit. A hypothetical
-    audit supposes that a tournament with no end ended with the questions open now.
+    A hypothetical audit supposes that a tournament with no end ended with the questions open now.
     """
 
     level: Level
     sentences: tuple[str, ...]
     limits: tuple[str, ...] = ()
-    cost: float | None = None
     is_hypothetical: bool = False
-
-    @property
-    def band(self) -> str:
-        """The size of the gain, in words."""
-        return wording.BANDS[self.level]
 
 
 def audit_member(
@@ -87,7 +80,7 @@ def audit_member(
         )
     if len(outlook.form.members) > MOST_RIVALS + 1:
         limits.append(f"Only your {MOST_RIVALS:,} best placed rivals were simulated.")
-    return MemberAudit(level, tuple(sentences), tuple(limits), cost, public.to_come is None)
+    return MemberAudit(level, tuple(sentences), tuple(limits), public.to_come is None)
 
 
 def if_it_ended(sentence: str) -> str:

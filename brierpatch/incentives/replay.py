@@ -7,7 +7,6 @@ from brierpatch.incentives import wording
 from brierpatch.incentives.exact import ExactAudit, audit_contenders, left_out
 from brierpatch.incentives.measure import Level
 from brierpatch.phrases import counted, listed, ordinal, percent
-from brierpatch.records import Question
 from brierpatch.rules import Prize
 from brierpatch.scoring.standings import Standings, combine
 
@@ -16,12 +15,10 @@ LAST_QUESTIONS = 5
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """The contenders' exact audits from just before the last `questions`. It names nobody."""
+    """What the contenders' exact audits found just before the last questions. It names nobody."""
 
     sentences: tuple[str, ...]
     limits: tuple[str, ...] = ()
-    questions: tuple[Question, ...] = ()
-    audits: tuple[ExactAudit, ...] = ()
 
 
 def rewound(standings: Standings, count: int) -> Standings:
@@ -44,10 +41,9 @@ def replay_ending(standings: Standings, count: int = LAST_QUESTIONS) -> Replay:
 
     before = rewound(standings, count)
     questions = tuple(score.question for score in before.questions if score.question.is_pending)
-    audits = tuple(audit_contenders(before))
     last = "question" if len(questions) == 1 else counted(len(questions), "question")
     sentences = [f"A replay of the last {last}, over the ways they could have turned out."]
-    best = max(audits, key=lambda audit: audit.gain)
+    best = max(audit_contenders(before), key=lambda audit: audit.gain)
     if not any(question.is_yes_no for question in questions):
         sentences.append("None of them was a yes/no question, so there was nothing to try.")
     elif best.level is Level.NONE:
@@ -55,7 +51,7 @@ def replay_ending(standings: Standings, count: int = LAST_QUESTIONS) -> Replay:
         sentences.append(f"Nobody near {prize} was found to gain much by bending a forecast.")
     else:
         sentences += _lesson(best, has_standings=bool(before.scored))
-    return Replay(tuple(sentences), tuple(left_out(before)), questions, audits)
+    return Replay(tuple(sentences), tuple(left_out(before)))
 
 
 def _lesson(audit: ExactAudit, *, has_standings: bool) -> list[str]:

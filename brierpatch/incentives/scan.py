@@ -18,7 +18,7 @@ _CONTENDERS, _ATTEMPTS, _MOST_RIVALS = 6, 2, 300
 
 @dataclass(frozen=True, slots=True)
 class FieldScan:
-    """How many contenders were `checked`, and how many could gain, strongly, or by skipping.
+    """How many contenders could gain by bending forecasts: at all, strongly, or by skipping.
 
     A hypothetical scan supposes that a tournament with no end ended with the questions open now,
     and raises no flag. `line` is for leaderboards and weekly posts. Nothing here names anybody.
@@ -27,7 +27,6 @@ class FieldScan:
     line: str
     sentences: tuple[str, ...]
     limits: tuple[str, ...] = ()
-    checked: int = 0
     could_gain: int = 0
     strongly: int = 0
     by_skipping: int = 0
@@ -81,7 +80,6 @@ def scan_field(public: PublicState) -> FieldScan:
         line,
         tuple(sentences),
         tuple(limits),
-        len(contenders),
         len(moves),
         strongly,
         sum(bool(move.skipped.any()) for move in moves),

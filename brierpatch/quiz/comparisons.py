@@ -1,4 +1,4 @@
-"""True-or-false comparisons. Each follows from its seed, so a button need carry nothing else."""
+"""True-or-false comparisons. A round follows from its seed, so no statement is stored."""
 
 from dataclasses import dataclass
 from random import Random
@@ -8,9 +8,9 @@ from brierpatch.quiz.kinds import KINDS
 ROUND_LENGTH = 10
 CREDIT = "Places: GeoNames (CC BY 4.0). Elements: periodictable."
 
-_DIFFICULTIES = ("hard", "medium", "easy")
+_DIFFICULTIES = 3  # Hard, medium and easy.
 # Five kinds and three difficulties share no factor, so 15 seeds in a row hold every pairing.
-_CYCLE = len(KINDS) * len(_DIFFICULTIES)
+_CYCLE = len(KINDS) * _DIFFICULTIES
 _SEEDS = 2**31
 
 
@@ -20,7 +20,6 @@ class Comparison:
 
     seed: int
     kind: str
-    difficulty: str
     statement: str
     is_true: bool
     explanation: str
@@ -33,14 +32,13 @@ def comparison(seed: int) -> Comparison:
     Subjects are drawn in random order, so it is as likely to be true as false.
     """
     random = Random(seed)
-    kind, level = KINDS[seed % len(KINDS)], seed % len(_DIFFICULTIES)
+    kind, level = KINDS[seed % len(KINDS)], seed % _DIFFICULTIES
     claim = kind.draw(random)
     while not kind.margins[level] <= abs(claim.margin) < kind.margins[level + 1]:
         claim = kind.draw(random)
     return Comparison(
         seed,
         kind.name,
-        _DIFFICULTIES[level],
         claim.statement,
         claim.margin > 0,
         claim.explanation,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from brierpatch.errors import Refusal
 from brierpatch.sheets.dates import evident_order
 from brierpatch.sheets.headings import heading_key
-from brierpatch.sheets.options import DISCORD, Ambiguous, DateOrder, Limits, blamed_on
+from brierpatch.sheets.options import DISCORD, Ambiguous, DateOrder, blamed_on
 from brierpatch.sheets.table import read_table
 from brierpatch.sheets.text import cited, some_cited
 
@@ -49,10 +49,10 @@ class QuestionList:
     summary: tuple[str, ...]
 
 
-def read_question_list(data: bytes, filename: str, *, limits: Limits = DISCORD) -> QuestionList:
+def read_question_list(data: bytes, filename: str) -> QuestionList:
     """Read the cells as text, a workbook's dates in ISO form. The values are not checked."""
     with blamed_on(filename):
-        table = read_table(data, limits)
+        table = read_table(data, DISCORD)
         table.check_headed()
         columns, unused = {}, []
         for column, heading in enumerate(table.headings):

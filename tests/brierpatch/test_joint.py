@@ -22,9 +22,9 @@ def test_one_fact_is_scored_once():
         "Rain: no · Wind: yes",
         "Rain: no · Wind: no",
     )
-    both = question.combinations.index((True, True))
+    both = question.options.index("Rain: yes · Wind: yes")
     assert losses(said[None], both)[Score.LOG.row, 0] == pytest.approx(0.916, abs=5e-4)
-    marginals = said @ np.array(question.combinations)
+    marginals = said @ np.array([[1, 1], [1, 0], [0, 1], [0, 0]])
     apart = losses(np.column_stack([marginals, 1 - marginals]), YES)
     assert apart[Score.LOG.row].sum() == pytest.approx(1.386, abs=5e-4)
 
@@ -45,7 +45,7 @@ def test_one_fact_is_scored_once():
     ],
 )
 def test_ways_to_type_the_impossible(typed):
-    assert joint(PARTS, typed).combinations == ((True, True), (False, False))
+    assert joint(PARTS, typed).options == ("Rain: yes · Wind: yes", "Rain: no · Wind: no")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from brierpatch.analysis.common_check import common_check
 from brierpatch.analysis.head_to_head import head_to_head
-from brierpatch.analysis.moves import Move, moves
+from brierpatch.analysis.moves import Move, Moves, moves
 from brierpatch.analysis.podium import podium
 from brierpatch.rules import Coverage, Score
 
@@ -74,9 +74,12 @@ def test_moves(board, names):
         "A fell 3 places to 4th.",
         "D entered the board in 3rd.",
     ]
-    assert result.changed == 3
-    assert moves(after, after, Score.LOG).changed == 0
-    assert moves(board("").table, after, Score.LOG, 1).entrants == (Move(2, None, 1),)
+    assert moves(after, after, Score.LOG) == Moves((), (), ())
+    assert moves(board("").table, after, Score.LOG).entrants == (
+        Move(2, None, 1),
+        Move(1, None, 2),
+        Move(3, None, 3),
+    )
     assert moves(after, board("").table, Score.LOG).fallers == ()
 
 

@@ -11,7 +11,7 @@ from benchmarks.incentives.exact import compare
 from brierpatch.errors import Refusal
 from brierpatch.incentives.exact import audit_contenders, audit_exactly, left_out
 from brierpatch.incentives.measure import Level
-from brierpatch.incentives.replay import replay_ending
+from brierpatch.incentives.replay import replay_ending, rewound
 from brierpatch.records import Contest, Forecasts, Question
 from brierpatch.rules import Prize, Rules, Score
 from brierpatch.scoring.standings import score_contest
@@ -136,8 +136,10 @@ def test_a_replay_of_a_tiny_season(chances, outcomes, says):
 
 
 def test_a_replay_of_a_runaway_win_finds_nothing():
-    replay = replay_ending(standings_of([[0.99, 0.01]] * 12, [True] * 12))
-    assert [question.number for question in replay.questions] == [8, 9, 10, 11, 12]
+    standings = standings_of([[0.99, 0.01]] * 12, [True] * 12)
+    replay, before = replay_ending(standings), rewound(standings, 5)
+    pending = [it.question.number for it in before.questions if it.question.is_pending]
+    assert "last 5 questions" in replay.sentences[0] and pending == [8, 9, 10, 11, 12]
     assert "Nobody near first place" in replay.sentences[1]
 
 

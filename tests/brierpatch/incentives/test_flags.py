@@ -125,11 +125,11 @@ def test_scores_disagree():
 
 def test_a_finished_contest_has_an_endgame_only_if_it_was_close():
     close = [[0.7, 0.7, 0.7]] * 2 + [[0.7, 0.3, 0.3]] + [[0.6, 0.6, 0.6]] * 5
-    endgame = finished_flags(all_yes(close), NAMES)[0]
+    endgame = finished_flags(all_yes(close))[0]
     assert endgame.name == "Endgame (strong)" and "5 questions to go" in endgame.explanation
     assert "Simulated" not in endgame.explanation
-    assert finished_flags(all_yes([[0.9, 0.1]] * 30), NAMES) == []
-    assert finished_flags(all_yes(np.empty((0, 0))), NAMES) == []
+    for quiet in (all_yes([[0.9, 0.1]] * 30), all_yes(np.empty((0, 0)))):
+        assert finished_flags(quiet) == board_flags(quiet, NAMES) == []
 
 
 def test_no_flag_is_always_on_among_real_honest_forecasters():

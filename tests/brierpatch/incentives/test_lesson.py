@@ -31,7 +31,7 @@ def test_the_tempting_rules_fail():
 def test_each_curve_is_best_where_it_says(belief):
     taught = lesson(belief)
     for curve in (taught.brier, taught.log, taught.paid_on_yes, taught.doubled_on_yes):
-        best = curve.expected.argmin() if curve.lower_is_better else curve.expected.argmax()
+        best = curve.expected.argmax() if curve is taught.paid_on_yes else curve.expected.argmin()
         assert curve.reports[best] == approx(curve.best_report, abs=0.005)
 
 

@@ -35,8 +35,8 @@ def close_race(rules=None):
 def test_a_chaser_is_told_a_band_and_a_cost_but_no_numbers_to_enter():
     season = close_race()
     audit = audit_member(season.public(), 1, season.own(1))
-    assert audit.level is Level.STRONG and audit.band in audit.sentences[0]
-    assert audit.cost > 0 and f"about {audit.cost:g} more Brier" in audit.sentences[1]
+    assert audit.level is Level.STRONG and "5 percentage points or more" in audit.sentences[0]
+    assert float(re.search(r"about (0\.0*[1-9]) more Brier", audit.sentences[1])[1]) > 0
     assert not re.search(r"\d%|[*_`#]", " ".join(audit.sentences + audit.limits))
     assert audit == audit_member(season.public(), 1, season.own(1))
 
@@ -229,4 +229,4 @@ def test_it_says_what_it_leaves_out():
 def test_a_tiny_cost_is_put_in_words():
     season = Season(np.full((3, 2), 0.7), [True] * 3, 1, Rules(sealed=False))
     audit = audit_member(season.public(), 0, season.own(0))
-    assert audit.cost == 0 and "next to nothing" in audit.sentences[1]
+    assert "next to nothing" in audit.sentences[1]

@@ -46,7 +46,7 @@ def test_a_round_is_mixed_and_each_part_follows_from_its_own_seed():
         subjects = [subject for c in questions for subject in c.subjects]
         assert len(subjects) == len(set(subjects))
         assert list(Counter(c.kind for c in questions).values()) == [2] * 5
-        assert sorted(Counter(c.difficulty for c in questions).values()) == [3, 3, 4]
+        assert sorted(Counter(c.seed % 3 for c in questions).values()) == [3, 3, 4]
         assert all(comparison(c.seed) == c for c in questions)
     assert len({sum(c.is_true for c in questions) for questions in rounds}) > 3
 
