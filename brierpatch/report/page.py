@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -15,7 +14,7 @@ from brierpatch.analysis.calibration import crowd_calibration
 from brierpatch.analysis.common_check import common_check
 from brierpatch.analysis.crowd import median_forecast
 from brierpatch.charts.calibration import calibration_chart
-from brierpatch.incentives.flags import Flag, board_flags, finished_flags
+from brierpatch.incentives.flags import board_flags, finished_flags
 from brierpatch.phrases import counted, percent
 from brierpatch.records import YES, Contest
 from brierpatch.report.trail import result, trail
@@ -25,16 +24,13 @@ from brierpatch.scoring.question import QuestionScore
 from brierpatch.scoring.standings import Standings
 
 
-def render_report(
-    title: str, contest: Contest, standings: Standings, flags: Sequence[Flag] | None = None
-) -> str:
+def render_report(title: str, contest: Contest, standings: Standings) -> str:
     """One HTML page that loads nothing. It shows every forecast in `contest`, pending or not.
 
-    So leave sealed forecasts out of both `contest` and `standings`. Unless `flags` are given, they
-    are the board's, with a replay of the ending if no question is pending.
+    So leave sealed forecasts out of both `contest` and `standings`. The flags are the board's, with
+    the endgame if no question is pending. They are given no names, so none names a member.
     """
-    if flags is None:
-        flags = board_flags(standings) if standings.counts.pending else finished_flags(standings)
+    flags = board_flags(standings) if standings.counts.pending else finished_flags(standings)
     rules = standings.rules
     calibration = crowd_calibration(standings)
     chart = calibration and calibration_chart(calibration, "the crowd")
@@ -58,7 +54,7 @@ def render_report(
             for rule in sorted(Score, key=lambda rule: rule is not rules.score)
         ],
         baselines=baselines(standings),
-        flags=[flag for flag in flags if not flag.moderators_only],
+        flags=flags,
         calibration=calibration,
         chart=chart,
         questions=[_question(score) for score in standings.questions],

@@ -5,7 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from brierpatch.incentives.flags import Flag, Kind
+from benchmarks.incentives.contests import contest_of
+from brierpatch.incentives.flags import Kind, board_flags
 from brierpatch.records import Contest
 from brierpatch.report.page import render_report
 from brierpatch.rules import Coverage, Rules
@@ -16,8 +17,8 @@ from tests.support.sheets import as_csv, example, read
 WIDTH = 360
 
 
-def html(contest, title="Spring", rules=None, flags=None):
-    return render_report(title, contest, score_contest(contest, rules), flags)
+def html(contest, title="Spring", rules=None):
+    return render_report(title, contest, score_contest(contest, rules))
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +133,10 @@ def test_pages_with_no_scores_say_so():
 
 
 def test_a_flag_for_moderators_is_never_shown():
-    flags = [Flag(Kind.DRAGGED_FIELD, "Names somebody."), Flag(Kind.VISIBLE_CROWD, "For all.")]
-    page = html(Contest([], {}, {}), flags=flags)
-    assert ("For all." in page, "Names somebody." in page) == (True, False)
+    skip = float("nan")
+    contest = contest_of([[0.7, 0.8, skip, 0.6]] * 2 + [[0.7, skip, 0.01, 0.7]] * 2, [True] * 4)
+    rules = Rules(sealed=False)
+    raised = [flag.kind for flag in board_flags(score_contest(contest, rules), contest.names)]
+    assert raised == [Kind.VISIBLE_CROWD, Kind.DRAGGED_FIELD]
+    page = html(contest, rules=rules)
+    assert [kind in page for kind in raised] == [True, False]
