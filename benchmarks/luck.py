@@ -13,7 +13,7 @@ from functools import partial
 
 import numpy as np
 
-from brierpatch.analysis.lineup import Lineup, leading
+from brierpatch.analysis.lineup import Lineup
 from brierpatch.analysis.luck import luck
 from brierpatch.records import NO, YES, Contest, Floats, Forecasts, Question
 from brierpatch.rules import Rules, Score
@@ -70,7 +70,7 @@ def season(pool: Pool, questions: int, random: np.random.Generator) -> Standings
 def plain_ranges(standings: Standings, rule: Score, random: np.random.Generator) -> Floats:
     """The leaders' ranges from a bootstrap with no allowance for selection, to compare with."""
     table, size = standings.table, standings.denominator
-    lineup = Lineup.of(standings.on_board, table.members[leading(table, rule, table.ranked)])
+    lineup = Lineup.of(standings.on_board, table.members[table.leading(rule, table.ranked)])
     totals = lineup.losses[rule.row] @ random.multinomial(size, [1 / size] * size, 200).T
     ranks = [1 + (totals < own).sum(axis=0) for own in totals[:TOP]]
     return np.quantile(ranks, [0.05, 0.95], axis=1, method="nearest").T

@@ -18,6 +18,11 @@ def percent(probability: float) -> str:
     return f"{round(100 * probability, 2):g}%"
 
 
+def rounded_percent(share: float) -> str:
+    """A figure that was worked out and not typed, to one decimal: 2/3 is "66.7%"."""
+    return percent(round(share, 3))
+
+
 def ordinal(number: int) -> str:
     """1 is "1st" and 12 is "12th"."""
     suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")

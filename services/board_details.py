@@ -46,7 +46,7 @@ def details(db: Db, boards: Boards, actor: Actor, choice: BoardChoice) -> Detail
     rules = choice.rules(tournament.rules)
     is_official = rules == tournament.rules and choice.tag is None
     standings = boards.standings(db, tournament, rules, choice.tag)
-    leaders = standings.table.rows(rules.score, 0, min(_LEADERS, standings.table.ranked))
+    leaders = standings.table.leaders(rules.score, _LEADERS)
     numbers = [row.member for row in leaders]
     names = members.names(db, actor.guild_id, numbers)
     # Editions are kept under the official rules only.

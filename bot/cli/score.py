@@ -108,7 +108,7 @@ def _table(standings: "Standings", members: list[dict[str, Any]]) -> str:
             )
         )
     notes = [
-        convention(rules.basis, rules.coverage, standings.denominator, standings.total_weight),
+        convention(rules, standings.summary),
         *(f"{rule.label}. {SCALES[rule]}" for rule in Score),
         f"Questions: {tally(standings.counts, standings.late, standings.clipped)}",
     ]

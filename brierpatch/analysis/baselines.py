@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierpatch.analysis.crowd import crowd_losses
-from brierpatch.phrases import percent
+from brierpatch.phrases import rounded_percent
 from brierpatch.records import NO, YES
 from brierpatch.rules import Basis, Score
 from brierpatch.scoring.losses import coin_losses, losses
@@ -48,7 +48,7 @@ def baselines(standings: Standings) -> list[Baseline]:
         hindsight[yes_no] = np.where(happened[:, None], on_yes, on_no)
         rest = "" if yes_no.all() else " Multiple choice takes the coin's score."
         explanation = (
-            f"Always saying {percent(round(rate, 3))}, which is how often the answer was yes. "
+            f"Always saying {rounded_percent(rate)}, which is how often the answer was yes. "
             f"Nobody could have known that in advance.{rest}"
         )
         strategies.append(("Base rate (hindsight)", explanation, hindsight))

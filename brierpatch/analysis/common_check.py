@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierpatch.analysis.lineup import Lineup, leading
+from brierpatch.analysis.lineup import Lineup
 from brierpatch.phrases import counted, listed
 from brierpatch.rules import Score
 from brierpatch.scoring.standings import Standings, shared_ranks
@@ -70,7 +70,7 @@ class CommonCheck:
 def common_check(standings: Standings, rule: Score | None = None) -> CommonCheck:
     """Re-rank the top five on the questions all five answered, by default on the official score."""
     rule, table = rule or standings.rules.score, standings.table
-    top = leading(table, rule, TOP)
+    top = table.leading(rule, TOP)
     if len(top) < 2:
         return CommonCheck(len(top))
     members, board_ranks = table.members[top], table.ranks[rule.row, top]

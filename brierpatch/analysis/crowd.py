@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierpatch.phrases import counted, percent
+from brierpatch.phrases import counted, rounded_percent
 from brierpatch.records import YES, Floats, Ints, Question
 from brierpatch.rules import Score
 from brierpatch.scoring.losses import losses
@@ -28,7 +28,7 @@ class Crowd:
         option = YES if question.is_yes_no else int(self.median.argmax())
         subject = "yes" if question.is_yes_no else f'"{question.options[option]}"'
         median, low, high = (
-            percent(round(values[option], 3)) for values in (self.median, self.low, self.high)
+            rounded_percent(values[option]) for values in (self.median, self.low, self.high)
         )
         if self.size == 1:
             return f"The only forecast gave {subject} {median}."

@@ -10,7 +10,6 @@ import numpy as np
 from brierpatch.records import Bools, Floats, Ints
 from brierpatch.rules import Score
 from brierpatch.scoring.question import QuestionScore
-from brierpatch.scoring.standings import Table
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -59,8 +58,3 @@ class Lineup:
         if size < 2:
             return mean, math.inf
         return mean, math.sqrt(size / (size - 1) * np.square(shares * (differences - mean)).sum())
-
-
-def leading(table: Table, rule: Score, count: int) -> Ints:
-    """The table positions of the best `count` ranked members, best first."""
-    return table.order(rule)[: min(count, table.ranked)]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierpatch.analysis.lineup import Lineup, leading
+from brierpatch.analysis.lineup import Lineup
 from brierpatch.phrases import counted, ordinal
 from brierpatch.records import Floats, Ints
 from brierpatch.rules import Score
@@ -82,7 +82,7 @@ def luck(standings: Standings, rule: Score | None = None, top: int = 10, seed: i
     if standings.denominator < QUESTIONS_NEEDED or table.ranked < 2:
         return Luck(standings.denominator)
     random = np.random.default_rng(seed)
-    positions, stands_for = _stand_ins(leading(table, rule, table.ranked))
+    positions, stands_for = _stand_ins(table.leading(rule, table.ranked))
     members, scores = table.members[positions], table.scores[rule.row, positions]
     noise, swapped_gaps = _resample(standings, rule, members, scores, random)
     gap = scores[1] - scores[0]

@@ -48,6 +48,6 @@ def podium(standings: Standings, numbers: Iterable[int]) -> Podium:
     chosen = (score for score in standings.scored if score.question.number in wanted)
     board = combine(chosen, rules, standings.unranked)
     ranks = board.table.ranks[rule.row]
-    rows = tuple(board.table.rows(rule, stop=min(PLACES, board.table.ranked)))
+    rows = tuple(board.table.leaders(rule, PLACES))
     also_tied = int(np.count_nonzero((ranks > 0) & (ranks <= PLACES))) - len(rows)
     return Podium(rule, board.denominator, board.answers_needed, rows, also_tied)

@@ -6,7 +6,7 @@ from brierpatch.analysis.crowd import Crowd, crowd, nearest_tens
 from brierpatch.charts import canvas
 from brierpatch.charts.canvas import BLUE, INK, MUTED, PALE, PAPER, lettering, percent_ticks
 from brierpatch.charts.chart import Chart
-from brierpatch.phrases import counted, percent, shortened
+from brierpatch.phrases import counted, rounded_percent, shortened
 from brierpatch.records import YES, Floats, Question
 
 _MOST_OPTIONS = 10
@@ -42,7 +42,7 @@ def _histogram(question: Question, chances: Floats, summary: Crowd) -> Chart:
     axes.text(
         min(max(median, 0.14), 0.86),
         1.03,
-        f"Middle: {_rounded(median)}",
+        f"Middle: {rounded_percent(median)}",
         transform=axes.get_xaxis_transform(),
         ha="center",
         weight="bold",
@@ -70,7 +70,7 @@ def _option_bars(question: Question, summary: Crowd) -> Chart:
         name = canvas.drawable(question.options[option], 2.45)
         label = f"{option + 1}. {name}" if name else f"Option {option + 1}"
         axes.text(0, row + 0.4, label, **lettering())
-        chance = _rounded(summary.median[option])
+        chance = rounded_percent(summary.median[option])
         axes.text(1, row + 0.4, chance, ha="right", weight="bold", **lettering())
     axes.set(xlim=(0, 1), ylim=(len(shown), 0), yticks=[])
     axes.set_xticks(*percent_ticks(0, 25, 50, 75, 100))
@@ -78,11 +78,7 @@ def _option_bars(question: Question, summary: Crowd) -> Chart:
     axes.get_xticklabels()[-1].set_horizontalalignment("right")
     canvas.add_legend(figure, [bars, spread], ["Middle forecast", "Middle half"])
     listing = "; ".join(
-        f"{at + 1}. {shortened(question.options[at], 80)}: {_rounded(summary.median[at])}"
+        f"{at + 1}. {shortened(question.options[at], 80)}: {rounded_percent(summary.median[at])}"
         for at in shown
     )
     return canvas.finished(figure, f"Bar chart of the middle of {subtitle}. {listing}.")
-
-
-def _rounded(chance: float) -> str:
-    return percent(round(chance, 3))

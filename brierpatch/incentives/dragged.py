@@ -33,7 +33,7 @@ def find_drag(standings: Standings) -> Drag | None:
     table, rule = standings.table, standings.rules.score
     if standings.rules.coverage is not Coverage.FIELD or table.ranked < 2:
         return None
-    top = table.order(rule)[: min(table.ranked, _MOST_CHALLENGERS)]
+    top = table.leading(rule, _MOST_CHALLENGERS)
     front, leads = table.members[top], table.ranks[rule.row, top] == 1
     own_brier = _own_brier(standings)
     is_far_off = own_brier > FAR_OFF_BRIER

@@ -18,7 +18,7 @@ from brierpatch.scoring.losses import HIGHEST, LOWEST
 MILLION = 1_000_000
 
 _FLOOR = round(LOWEST * MILLION)
-_SLACK = 0.02 + 1e-9
+SUM_TOLERANCE = 0.02 + 1e-9  # How far from 100% a forecast, typed or in a file, may add up.
 _ROOM_PER_OPTION = 30
 _EXAMPLES = "Type the chance of yes as one number, such as 70, 12.5% or 1 in 200."
 _PADDING = re.compile(
@@ -131,7 +131,7 @@ def _read_spread(numbers: Sequence[Number]) -> Reading:
         key=lambda chances: abs(sum(chances) - 1),
     )
     total = f"{round(100 * sum(chances), 4):g}%"
-    if abs(sum(chances) - 1) > _SLACK:
+    if abs(sum(chances) - 1) > SUM_TOLERANCE:
         raise Refusal(f"Those add up to {total}. Change them so that they add up to 100%.")
     note = None if total == "100%" else f"Those added up to {total}, so they were scaled to 100%."
     return _allowed(chances, note)

@@ -15,7 +15,7 @@ from brierpatch.analysis.common_check import common_check
 from brierpatch.analysis.crowd import median_forecast
 from brierpatch.charts.calibration import calibration_chart
 from brierpatch.incentives.flags import board_flags, finished_flags
-from brierpatch.phrases import counted, percent
+from brierpatch.phrases import counted, rounded_percent
 from brierpatch.records import YES, Contest
 from brierpatch.report.trail import result, trail
 from brierpatch.rules import Coverage, Score
@@ -40,9 +40,7 @@ def render_report(title: str, contest: Contest, standings: Standings) -> str:
         title=title,
         names=contest.names,
         standings=standings,
-        convention=convention(
-            rules.basis, rules.coverage, standings.denominator, standings.total_weight
-        ),
+        convention=convention(rules, standings.summary),
         tally=tally(standings.counts, standings.late, standings.clipped),
         boards=[
             {
@@ -72,7 +70,7 @@ def _question(score: QuestionScore) -> dict[str, Any]:
         median = median_forecast(score.reports)
         option = int(median.argmax()) if question.outcome is None else question.outcome
         option = YES if question.is_yes_no else option
-        details.append(f"crowd gave {question.options[option]} {percent(round(median[option], 3))}")
+        details.append(f"crowd gave {question.options[option]} {rounded_percent(median[option])}")
     if question.weight != 1:
         details.append(f"weight {question.weight:g}")
     return {

@@ -1,8 +1,8 @@
 """The sentences that say what a board's numbers mean, wherever the board is shown."""
 
 from brierpatch.phrases import counted
-from brierpatch.rules import Basis, Coverage, Score
-from brierpatch.scoring.standings import QuestionCounts
+from brierpatch.rules import Basis, Coverage, Rules, Score
+from brierpatch.scoring.standings import QuestionCounts, Summary
 
 SCALES = {
     Score.BRIER: "Lower is better: 0 is perfect, and always saying 50% scores 0.25.",
@@ -20,14 +20,15 @@ COVERAGES = {
 }
 
 
-def convention(basis: Basis, coverage: Coverage, denominator: int, weight: float) -> str:
+def convention(rules: Rules, summary: Summary) -> str:
     """Whose forecasts on which questions a board covers, and its denominator."""
+    denominator, weight = summary.denominator, summary.total_weight
     if denominator:
         weighted = "" if weight == denominator else f" (total weight {weight:g})"
         shared = f"Everyone is scored on the same {counted(denominator, 'question')}{weighted}."
     else:
         shared = "No question is on the board."
-    return f"{shared} {BASES[basis]} {COVERAGES[coverage]}"
+    return f"{shared} {BASES[rules.basis]} {COVERAGES[rules.coverage]}"
 
 
 def tally(counts: QuestionCounts, late: int = 0, clipped: int = 0) -> str:

@@ -82,6 +82,14 @@ class Table:
         ranks = self.ranks[rule.row]
         return np.lexsort((np.where(ranks > 0, ranks, self.scores[rule.row]), ranks == 0))
 
+    def leading(self, rule: Score, count: int) -> Ints:
+        """The positions of the best `count` ranked members, best first."""
+        return self.order(rule)[: min(count, self.ranked)]
+
+    def leaders(self, rule: Score, count: int) -> list[Row]:
+        """The rows of the best `count` ranked members, best first."""
+        return [self._row_at(index) for index in self.leading(rule, count)]
+
     def rows(self, rule: Score, start: int = 0, stop: int | None = None) -> list[Row]:
         """A stretch of the board, best first."""
         return [self._row_at(index) for index in self.order(rule)[start:stop]]

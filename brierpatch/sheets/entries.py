@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierpatch.errors import Refusal
+from brierpatch.parsing.probability import SUM_TOLERANCE
 from brierpatch.phrases import percent
 from brierpatch.records import YES_NO, Contest, Floats, Forecasts, Ints
 from brierpatch.sheets.cells import Codes
@@ -13,7 +14,6 @@ from brierpatch.sheets.questions import Draft
 from brierpatch.sheets.text import cited
 
 WHOLE = -1
-SUM_TOLERANCE = 0.02 + 1e-9
 _ROUNDING = 1e-12
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierpatch.parsing.probability import SUM_TOLERANCE
 from brierpatch.phrases import counted
 from brierpatch.records import YES
 from brierpatch.sheets.cells import Codes, in_order_of_appearance
-from brierpatch.sheets.entries import SUM_TOLERANCE, WHOLE, Entries
+from brierpatch.sheets.entries import WHOLE, Entries
 from brierpatch.sheets.headings import Field, heading_key
 from brierpatch.sheets.long import MOST_OPTIONS, Columns, checked_fields
 from brierpatch.sheets.options import ReadingOptions

@@ -113,10 +113,7 @@ def checked_fields(table: Table, *, needs_outcome: bool) -> dict[Field, int]:
     ]
     for names in needed:
         if not any(name in fields for name in names):
-            raise Refusal(
-                f"No column is headed {names[0]}. The headings are "
-                f"{some_cited([text for text in table.headings if text], 12)}."
-            )
+            raise table.lacking(f"No column is headed {names[0]}.", most=12)
     return fields
 
 

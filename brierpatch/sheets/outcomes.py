@@ -22,10 +22,7 @@ class OutcomeList:
         table.check_headed()
         fields = table.fields()
         if Field.OUTCOME not in fields or not {Field.QUESTION, Field.QUESTION_ID} & fields.keys():
-            raise Refusal(
-                "The outcomes need columns headed question and outcome. The headings are "
-                f"{some_cited([text for text in table.headings if text])}."
-            )
+            raise table.lacking("The outcomes need columns headed question and outcome.")
         self.notes = table.notes
         self._columns = Columns(table, fields)
         self._dates = self._columns.date_reader(table, options)

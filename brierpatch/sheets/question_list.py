@@ -9,7 +9,7 @@ from brierpatch.sheets.dates import evident_order
 from brierpatch.sheets.headings import heading_key
 from brierpatch.sheets.options import DISCORD, Ambiguous, DateOrder, blamed_on
 from brierpatch.sheets.table import read_table
-from brierpatch.sheets.text import cited, some_cited
+from brierpatch.sheets.text import cited
 
 MOST_QUESTIONS = 1000
 
@@ -65,8 +65,7 @@ def read_question_list(data: bytes, filename: str) -> QuestionList:
                 unused.append(heading)
         for option in ("title", "closes"):
             if option not in columns:
-                found = some_cited([heading for heading in table.headings if heading])
-                raise Refusal(f"No column is headed {option}. The headings are {found}.")
+                raise table.lacking(f"No column is headed {option}.")
             columns[option].forbid(~columns[option].is_filled, "Every question needs this.")
         if not 1 <= len(table) <= MOST_QUESTIONS:
             raise Refusal(f"A list holds 1 to {MOST_QUESTIONS:,} questions, not {len(table):,}.")

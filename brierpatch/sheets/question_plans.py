@@ -6,11 +6,10 @@ from zoneinfo import ZoneInfo
 from brierpatch.errors import Refusal
 from brierpatch.phrases import counted, shortened
 from brierpatch.question_plan import QuestionPlan, TypedQuestion, read_question
+from brierpatch.sheets.cells import FAULTS_SHOWN
 from brierpatch.sheets.options import blamed_on
 from brierpatch.sheets.question_list import QuestionRow, read_question_list
 from brierpatch.sheets.text import cited, folded, some_cited
-
-_FAULTS_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +38,10 @@ def plan_questions(data: bytes, filename: str, now: float, zone: ZoneInfo) -> Pl
 def refuse_faults(faults: list[str]) -> None:
     """Refuse a list that has any of these."""
     if faults:
-        rest = len(faults) - _FAULTS_SHOWN
+        rest = len(faults) - FAULTS_SHOWN
         lines = [
             f"{counted(len(faults), 'cell')} to mend. No question was asked.",
-            *(shortened(fault, 320) for fault in faults[:_FAULTS_SHOWN]),
+            *(shortened(fault, 320) for fault in faults[:FAULTS_SHOWN]),
             *([f"And {rest:,} more."] if rest > 0 else []),
         ]
         raise Refusal("\n".join(lines))

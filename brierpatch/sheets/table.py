@@ -72,6 +72,11 @@ class Table:
                 raise Refusal(f"The columns {names} mean the same. Rename or remove one.")
         return {field: columns[0] for field, columns in found.items()}
 
+    def lacking(self, problem: str, most: int = 6) -> Refusal:
+        """The refusal for a missing column, which goes on to list the headings that are there."""
+        found = some_cited([heading for heading in self.headings if heading], most)
+        return Refusal(f"{problem} The headings are {found}.")
+
     def check_headed(self) -> None:
         """Refuse cells to the right of the last heading, which show that a row has slipped."""
         last = max((index for index, heading in enumerate(self.headings) if heading), default=0)

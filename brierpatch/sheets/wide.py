@@ -17,7 +17,7 @@ from brierpatch.sheets.options import Ignorable, ReadingOptions
 from brierpatch.sheets.probabilities import is_number, read_probabilities
 from brierpatch.sheets.questions import FACTS, Draft, gather_facts, is_yes_or_no
 from brierpatch.sheets.table import Table
-from brierpatch.sheets.text import cited, identity, label, some_cited
+from brierpatch.sheets.text import cited, identity, label
 
 _REMARK = re.compile(
     r"\b(?:comments?|notes?|remarks?|reasons?|reasoning|feedback)\b", re.IGNORECASE
@@ -197,10 +197,7 @@ def _who_columns(table: Table, listed: set[str]) -> tuple[int, int | None]:
             return column, next(iter(ids), None)
     if ids := ids or table.columns_named({"id"}):
         return ids[0], None
-    raise Refusal(
-        "No column holds the forecasters' names: head one name or forecaster. The headings are "
-        f"{some_cited([text for text in table.headings if text])}."
-    )
+    raise table.lacking("No column holds the forecasters' names: head one name or forecaster.")
 
 
 def _column_kinds(table: Table, among_rows: Bools) -> dict[int, bool]:

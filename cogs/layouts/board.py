@@ -99,7 +99,7 @@ def _embed(view: BoardView, honesty: Lines, you: str = "") -> discord.Embed:
     ]
     paged = view.rows[Score.BRIER]
     footer = [
-        convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight),
+        convention(rules, summary),
         tally(summary.counts, summary.late, summary.clipped) + ".",
         f"{counted(view.ranked, 'member')} ranked;",
         f"it takes {counted(summary.answers_needed, 'answer')}.",

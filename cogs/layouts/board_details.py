@@ -29,7 +29,7 @@ def details_page(details: Details, chart: Chart | None) -> Page:
         lines,
         colour=Colour.STANDINGS,
         fields=fields,
-        footer=convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight),
+        footer=convention(rules, summary),
     )
     buttons = [
         BOARD.button("‹ Back", 0, packed(details.choice)),

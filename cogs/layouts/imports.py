@@ -36,9 +36,7 @@ def import_preview(preview: ImportPreview) -> Page:
         )
     leaders = [_leader(*leader, summary.counts.scored) for leader in found.leaders]
     footer = [
-        convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight)
-        if leaders
-        else "",
+        convention(rules, summary) if leaders else "",
         tally(summary.counts, summary.late, summary.clipped) + ".",
     ]
     shown = embed(

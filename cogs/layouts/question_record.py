@@ -2,7 +2,7 @@
 
 import math
 
-from brierpatch.phrases import counted, percent
+from brierpatch.phrases import counted, percent, rounded_percent
 from brierpatch.records import Floats
 from brierpatch.rules import Basis, Coverage, Score
 from brierpatch.scoring.losses import HIGHEST, LOWEST
@@ -141,7 +141,7 @@ def _entry(question: StoredQuestion, traced: Traced) -> list[str | None]:
     elif traced.share is None:
         verdict = "⭐ This is the one that was scored"
     else:
-        stood = f"Stood for {percent(round(traced.share, 3))} of the time"
+        stood = f"Stood for {rounded_percent(traced.share)} of the time"
         verdict = f"⭐ {stood}, so it adds {_both(traced.share * traced.losses)}"
     said = forecast_words(question, entry.probabilities, 330)
     reason = f"Reason: {prose(entry.reason, 500)}" if entry.reason else None

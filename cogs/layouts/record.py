@@ -38,7 +38,7 @@ def record_page(record: Record) -> Page:
         lines.append("Each question adds how far off it was, so **lower is better**.")
     rules = place.tournament.rules
     footer = (
-        f"{convention(rules.basis, rules.coverage, summary.denominator, summary.total_weight)} "
+        f"{convention(rules, summary)} "
         f"{tally(summary.counts)}. Page {paged.page + 1:,} of {paged.pages:,}."
     )
     fields: list[tuple[str, Lines]] = [
