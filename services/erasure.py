@@ -87,7 +87,7 @@ def _new_markers(
 ) -> dict[int, Exclusion]:
     # Erasing a sealed forecast gains nothing, and a marker would betray it. Under the time basis
     # it would wipe out the days that the forecast has already stood.
-    played = {one.tournament_id for one in own if _is_public(one) or one.basis is Basis.TIME}
+    played = {one.tournament_id for one in own if one.is_public or one.basis is Basis.TIME}
     modes = {}
     for tournament in running:
         mode = exclusions.of_tournament(db, tournament.id).get(member.number)
@@ -98,7 +98,7 @@ def _new_markers(
 
 def _remove(db: Db, member: Member, now: float) -> None:
     # Sealed questions get no entry, revision or edit of their card: each would show who answered.
-    public = [question for question in _answered(db, member) if _is_public(question)]
+    public = [question for question in _answered(db, member) if question.is_public]
     erasure.remove_member(db, member)
     cards.count_changed(db, [question.id for question in public], now)
     for tournament_id in sorted({question.tournament_id for question in public}):
@@ -110,7 +110,3 @@ def _remove(db: Db, member: Member, now: float) -> None:
 def _answered(db: Db, member: Member) -> list[StoredQuestion]:
     entries = forecasts.of_member(db, member.guild_id, member.number, viewer=member.number)
     return questions.by_ids(db, member.guild_id, {entry.question_id for entry in entries})
-
-
-def _is_public(question: StoredQuestion) -> bool:
-    return question.revealed or not question.sealed

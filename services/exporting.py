@@ -74,7 +74,7 @@ async def _public_contest(app: App, tournament: Tournament) -> tuple[Contest, in
         names.update(members.names(db, tournament.guild_id, people - names.keys()))
         entries.update(found)
         asked.extend(map(_public_part, batch))
-        sealed += sum(question.sealed and not question.revealed for question in batch)
+        sealed += sum(not question.is_public for question in batch)
 
     for _ in opened[::_QUESTIONS_AT_ONCE]:
         await app.ledger.scan(load)

@@ -178,7 +178,7 @@ def _claim(db: Db, actor: Actor, draft_id: int) -> tuple[Judgement, StoredQuesti
 def _check_no_open_copy(db: Db, actor: Actor, question: StoredQuestion) -> None:
     """Undoing an annulment reveals forecasts that members could still use on the new question."""
     copy = question
-    while copy.annulled and question.sealed and not question.revealed:
+    while copy.annulled and not question.is_public:
         (ruling,) = events.by_ids(db, actor.guild_id, [copy.ruling_id])
         if not (number := ruling.detail.get("asked_again")):
             return

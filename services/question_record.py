@@ -67,8 +67,7 @@ class QuestionRecord:
     @property
     def is_sealed(self) -> bool:
         """Whether the viewer may learn nothing of this member's part in the question."""
-        question = self.question
-        return question.sealed and not question.revealed and not self.place.subject.is_viewer
+        return not self.question.is_public and not self.place.subject.is_viewer
 
 
 @scans

@@ -40,6 +40,11 @@ class StoredQuestion(Question):
         """The fields that tie an entry in the public record to this question."""
         return {"tournament_id": self.tournament_id, "question_id": self.id}
 
+    @property
+    def is_public(self) -> bool:
+        """Whether everybody may see its forecasts. `storage.forecasts` enforces the same in SQL."""
+        return self.revealed or not self.sealed
+
     def stage(self, now: float) -> Stage:
         """Where it stands at `now`."""
         return stage_of(self, now, opened=self.opened, revealed=self.revealed)

@@ -87,7 +87,7 @@ def judgement_preview(preview: Preview, now: float) -> Page:
             lines = ["It stays locked, and comes off the board until it is resolved again."]
             if preview.held_until:
                 lines = [_held_is_dropped(preview)]
-    if question.annulled and question.sealed and not question.revealed:
+    if question.annulled and not question.is_public:
         lines.append("This reveals its sealed forecasts.")
     if judgement.reason:
         lines.append(f"Reason: {prose(judgement.reason, 620)}")
