@@ -1,14 +1,13 @@
 """Everything that is stored about one user, as a file for them alone."""
 
-import io
 import json
 import math
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from brierpatch.sheets.export import zipped
 from services.app import scans
 from services.boards import Boards
 from storage import editions, erasure, forecasts, members, own_data, questions, tournaments
@@ -45,9 +44,7 @@ def export(
     document = {"user_id": str(user_id), "exported_at": _time(now), "servers": servers}
     name, contents = f"{_NAME}.json", json.dumps(document, ensure_ascii=False, indent=1).encode()
     if len(contents) >= _ZIP_FROM:
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(name, contents)
-        name, contents = f"{_NAME}.zip", packed.getvalue()
+        name, contents = f"{_NAME}.zip", zipped(contents, name)
     entries = [entry for server in servers for entry in server.get("forecasts", [])]
     return Export(len(servers), sum(not entry["withdrawn"] for entry in entries), name, contents)
 

@@ -1,7 +1,6 @@
 """`brierpatch audit`: where playing for rank pays more than honesty, in a contest's file."""
 
 import json
-from codecs import BOM_UTF8
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bot.cli import reading
-from bot.cli.reading import Format, printable
+from bot.cli.reading import Format
 from bot.cli.refusals import exit_on_refusal
-from bot.cli.terminal import say
+from bot.cli.terminal import print_csv, printable, say
 from brierpatch.errors import Refusal
 from brierpatch.phrases import counted, listed, percent, shortened
 from brierpatch.rules import Basis, Coverage, Rules, Score
@@ -78,10 +77,7 @@ def audit(
     )
 
     if output is Format.CSV:
-        from brierpatch.sheets.export import safe_csv
-
-        rows = ([entry[column] for column in _COLUMNS] for entry in entries)
-        typer.echo(safe_csv(_COLUMNS, rows).removeprefix(BOM_UTF8), nl=False)
+        print_csv(_COLUMNS, entries)
     elif output is Format.JSON:
         whole = entries[0] if member else {"members": entries, "flags": list(map(_flag, flags))}
         typer.echo(json.dumps(whole | {"notes": notes}))

@@ -1,6 +1,5 @@
 """The options and the file reading that `score`, `report` and `audit` share."""
 
-import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
+from bot.cli.terminal import printable
 from brierpatch.errors import Refusal
 from brierpatch.rules import Basis, Coverage
 from brierpatch.sheets.options import (
@@ -129,11 +129,6 @@ def read_file(
         raise Refusal(printable(str(refusal))) from None
     typer.echo(printable("\n".join(reading.summary)), err=True)
     return reading.contest
-
-
-def printable(text: str) -> str:
-    """A file's text without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "", text)
 
 
 @contextmanager

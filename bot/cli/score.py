@@ -1,16 +1,15 @@
 """`brierpatch score`: the standings of a contest kept in a spreadsheet."""
 
 import json
-from codecs import BOM_UTF8
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from bot.cli import reading
-from bot.cli.reading import Format, printable
+from bot.cli.reading import Format
 from bot.cli.refusals import exit_on_refusal
-from bot.cli.terminal import say
+from bot.cli.terminal import print_csv, printable, say
 from brierpatch.phrases import counted, shortened
 from brierpatch.rules import Basis, Coverage, Rules, Score
 
@@ -54,10 +53,7 @@ def score(
     if output is Format.JSON:
         typer.echo(json.dumps(_document(standings, members)))
     elif output is Format.CSV:
-        from brierpatch.sheets.export import safe_csv
-
-        rows = ([member[column] for column in _COLUMNS] for member in members)
-        typer.echo(safe_csv(_COLUMNS, rows).removeprefix(BOM_UTF8), nl=False)
+        print_csv(_COLUMNS, members)
     else:
         say(_table(standings, members))
 

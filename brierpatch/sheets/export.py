@@ -40,10 +40,15 @@ def zipped_if_over(data: bytes, filename: str, limit: int) -> tuple[bytes, str]:
     """The file and its name as they are or, past `limit` bytes, zipped. It may still be over."""
     if len(data) <= limit:
         return data, filename
+    return zipped(data, filename), f"{filename.removesuffix('.csv')}.zip"
+
+
+def zipped(data: bytes, filename: str) -> bytes:
+    """A zip that holds this one file."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(filename, data)
-    return buffer.getvalue(), f"{filename.removesuffix('.csv')}.zip"
+    return buffer.getvalue()
 
 
 def _rows(contest: Contest, question: Question) -> Iterator[list[Cell]]:
