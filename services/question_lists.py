@@ -12,7 +12,7 @@ from brierpatch.sheets.question_plans import PlannedList, plan_questions, refuse
 from services import asking, drafts, lookup
 from services.actors import Actor, require_moderator, zone_of
 from services.app import App, reads, writes
-from services.paging import Paged, page_of
+from services.paging import Paged, page_from
 from storage import questions
 from storage.questions import Search, StoredQuestion
 from storage.sql import Db
@@ -142,7 +142,6 @@ def _repeats(
 
 
 def _page(db: Db, actor: Actor, draft_id: int, draft: ListedQuestions, page: int) -> ListPreview:
-    plans = list(draft.plans)
-    shown = page_of(len(plans), page, _PAGE, lambda size, start: plans[start : start + size])
+    shown = page_from(draft.plans, page, _PAGE)
     tournament = lookup.tournament(db, actor, draft.tournament_id)
     return ListPreview(draft_id, draft, tournament, shown, zone_of(db, actor))

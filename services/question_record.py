@@ -16,7 +16,7 @@ from services.actors import Actor
 from services.app import scans
 from services.boards import Boards, excluded
 from services.history import Deed, deeds
-from services.paging import Paged, page_of
+from services.paging import Paged, page_from
 from services.subjects import Place
 from storage import events, forecasts
 from storage.exclusions import Exclusion
@@ -112,7 +112,7 @@ def question_record(
         place,
         question,
         next(iter(rulings), None),
-        page_of(len(own), page, _PAGE, lambda size, at: list(map(traced, order[at : at + size]))),
+        page_from(order, page, _PAGE).map(traced),
         score,
         score in standings.on_board,
         absent,

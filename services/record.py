@@ -10,7 +10,7 @@ from services import subjects
 from services.actors import Actor
 from services.app import scans
 from services.boards import Boards
-from services.paging import Paged, page_of
+from services.paging import Paged, page_from
 from services.subjects import Place
 from storage.forecasts import Entry
 from storage.questions import StoredQuestion
@@ -79,7 +79,7 @@ def record(
         place,
         rule,
         standings.summary,
-        page_of(len(shown), page, _PAGE, lambda size, at: list(map(line, shown[at : at + size]))),
+        page_from(shown, page, _PAGE).map(line),
         sum(score.question.weight * losses[score.question.number] for score in counted),
         subjects.profile_of(standings, subject, own, rule).reports,
     )

@@ -13,7 +13,7 @@ from brierpatch.rules import Rules
 from services import drafts, lookup, rulings
 from services.actors import Actor, record, require_moderator, server_of, zone_of
 from services.app import reads, writes
-from services.paging import Paged, page_of
+from services.paging import Paged, page_from
 from storage import exclusions, forecasts, held_results, outbox, questions, tournaments
 from storage.events import Kind
 from storage.exclusions import Exclusion
@@ -23,6 +23,7 @@ from storage.questions import Search, StoredQuestion
 from storage.sql import Db
 from storage.tournaments import Origin, Tournament
 
+_PAGE = 5
 _PENDING = (Stage.LOCKED, Stage.OPEN, Stage.SCHEDULED)
 
 
@@ -165,9 +166,7 @@ def listing(db: Db, actor: Actor, page: int = 0) -> Paged[tuple[Tournament, int,
         pending = replace(resolved, stages=(Stage.OPEN, Stage.LOCKED))
         return tournament, questions.count(db, resolved), questions.count(db, pending)
 
-    return page_of(
-        len(known), page, 5, lambda size, start: list(map(with_counts, known[start : start + size]))
-    )
+    return page_from(known, page, _PAGE).map(with_counts)
 
 
 def unused_name(db: Db, actor: Actor, typed: str, own_id: int | None = None) -> str:

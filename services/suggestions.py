@@ -11,7 +11,7 @@ from services import asking, drafts, lookup
 from services.actors import Actor, enrol, number_of, record, require_moderator, server_of, zone_of
 from services.app import reads, writes
 from services.asking import AskPreview, NewQuestions
-from services.paging import Paged, page_of
+from services.paging import Paged, page_from
 from storage import members, suggestions, tournaments
 from storage.events import Kind
 from storage.questions import StoredQuestion
@@ -51,7 +51,7 @@ def own(db: Db, actor: Actor, page: int = 0) -> Paged[Suggestion]:
     server_of(db, actor)
     member = number_of(db, actor)
     mine = [] if member is None else suggestions.of_member(db, actor.guild_id, member)
-    return page_of(len(mine), page, _PAGE, lambda size, start: mine[start : start + size])
+    return page_from(mine, page, _PAGE)
 
 
 @reads
@@ -86,14 +86,9 @@ def propose(db: Db, actor: Actor, form: SuggestionForm) -> Suggestion | Bounced:
 def queue(db: Db, actor: Actor, page: int = 0) -> Paged[tuple[Suggestion, str]]:
     """One waiting suggestion a page, oldest first, with its author's name."""
     require_moderator(db, actor)
-    waiting = suggestions.waiting(db, actor.guild_id)
-
-    def fetch(size: int, start: int) -> list[tuple[Suggestion, str]]:
-        shown = waiting[start : start + size]
-        names = members.names(db, actor.guild_id, [one.member for one in shown])
-        return [(one, names[one.member]) for one in shown]
-
-    return page_of(len(waiting), page, 1, fetch)
+    shown = page_from(suggestions.waiting(db, actor.guild_id), page, 1)
+    names = members.names(db, actor.guild_id, [one.member for one in shown.items])
+    return shown.map(lambda one: (one, names[one.member]))
 
 
 @reads
