@@ -103,7 +103,7 @@ def rulings(db: Db, boards: Boards, post: Post) -> tuple[list[Ruling], list[Boar
         )
         rule = tournament.rules.score
         moved = moves(before, after, rule)
-        leaders = [row for row in after.rows(rule, 0, 3) if row.rank(rule)]
+        leaders = after.leaders(rule, 3)
         named = [row.member for row in leaders] + [move.member for move in moved.risers]
         changes.append(BoardChange(tournament, leaders, moved, members.names(db, guild_id, named)))
     return told, changes

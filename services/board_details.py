@@ -44,7 +44,7 @@ def details(db: Db, boards: Boards, actor: Actor, choice: BoardChoice) -> Detail
     """The details of a board as it is now."""
     tournament = lookup.tournament(db, actor, choice.tournament)
     rules = choice.rules(tournament.rules)
-    is_official = rules == tournament.rules and choice.tag is None
+    is_official = choice.is_official(tournament.rules)
     standings = boards.standings(db, tournament, rules, choice.tag)
     leaders = standings.table.leaders(rules.score, _LEADERS)
     numbers = [row.member for row in leaders]

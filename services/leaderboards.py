@@ -39,6 +39,10 @@ class BoardChoice:
         coverage, basis = self.coverage or official.coverage, self.basis or official.basis
         return replace(official, coverage=coverage, basis=basis)
 
+    def is_official(self, official: Rules) -> bool:
+        """Whether this is the board that decides a tournament with these rules."""
+        return self.rules(official) == official and self.tag is None
+
 
 @dataclass(frozen=True, slots=True)
 class News:
@@ -74,7 +78,7 @@ class BoardView:
     @property
     def is_official(self) -> bool:
         """Whether this is the board that decides the tournament."""
-        return self.rules == self.tournament.rules and self.choice.tag is None
+        return self.choice.is_official(self.tournament.rules)
 
 
 @scans
@@ -112,7 +116,7 @@ def edition_post(
 
 
 def _numbered(db: Db, tournament: Tournament, choice: BoardChoice) -> Edition:
-    if choice.rules(tournament.rules) != tournament.rules or choice.tag:
+    if not choice.is_official(tournament.rules):
         raise Refusal(
             "An edition is kept under the official rules. Leave out coverage, basis and tag."
         )

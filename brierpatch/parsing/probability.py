@@ -63,6 +63,12 @@ def as_typed(probabilities: Sequence[float], options: Sequence[str]) -> str:
     return " ".join(f"{round(100 * probability, 4):g}%" for probability in shown)
 
 
+def even_split(options: int) -> str:
+    """An example of a multiple-choice forecast: "34 33 33"."""
+    even, extra = divmod(100, options)
+    return " ".join(str(even + (index < extra)) for index in range(options))
+
+
 def _read_yes_no(typed: str) -> Reading:
     named = numbers_by_name(typed, YES_NO) or {}
     if len(named) == 1:
@@ -110,12 +116,10 @@ def _read_multiple_choice(typed: str, options: Sequence[str]) -> Reading:
         return _read_spread(numbers)
     if named := numbers_by_name(typed, options):
         return _read_spread([named.get(index, Number(0, True)) for index in range(len(options))])
-    even, extra = divmod(100, len(options))
-    example = " ".join(str(even + (index < extra)) for index in range(len(options)))
     cause = f"{quoted(typed)} is not {len(options)} numbers. " if typed else ""
     raise Refusal(
         f"{cause}Type one percentage for each of {listed([shortened(o, 30) for o in options])}, "
-        f"in that order, adding up to 100. For example: {example}"
+        f"in that order, adding up to 100. For example: {even_split(len(options))}"
     )
 
 

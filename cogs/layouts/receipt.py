@@ -3,7 +3,7 @@
 import numpy as np
 
 from brierpatch import limits
-from brierpatch.parsing.probability import as_typed
+from brierpatch.parsing.probability import as_typed, even_split
 from brierpatch.phrases import percent
 from brierpatch.rules import Basis
 from brierpatch.scoring.losses import coin_losses, losses
@@ -73,7 +73,6 @@ def forecast_form(question: StoredQuestion, latest: Entry | None) -> list[Item]:
     """The boxes behind "Exact…", filled in with the member's standing forecast."""
     standing = latest.probabilities if latest else None
     count = len(question.options)
-    even = " ".join(str(100 // count + (n < 100 % count)) for n in range(count))
     forecast = text_input(
         "probability",
         "Chance of YES, in percent"
@@ -81,7 +80,7 @@ def forecast_form(question: StoredQuestion, latest: Entry | None) -> list[Item]:
         else f"{count} chances that add up to 100",
         limit=200,
         hint=question.title if question.is_yes_no else "In order: " + ", ".join(question.options),
-        example="Such as 65" if question.is_yes_no else f"Such as {even}",
+        example="Such as 65" if question.is_yes_no else f"Such as {even_split(count)}",
         value=as_typed(standing, question.options) if standing else None,
     )
     shown = "once the question closes" if question.sealed else "at once"
