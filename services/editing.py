@@ -1,6 +1,6 @@
 """Changing a question, in public."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from brierpatch.errors import Refusal
@@ -102,5 +102,9 @@ def _allowed_changes(
                 f"#{question.number} is locked and its forecasts are public, so it cannot reopen. "
                 "Use /question annul with ask_again instead."
             )
-        check_deadline(db, actor, lookup.tournament_of(db, question), plan.closes_at)
+        tournament = lookup.tournament_of(db, question)
+        if plan.closes_at < question.cut:
+            # A question left open past its tournament's end can always be closed sooner.
+            tournament = replace(tournament, ends_at=None)
+        check_deadline(db, actor, tournament, plan.closes_at)
     return changes

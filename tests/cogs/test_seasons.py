@@ -176,3 +176,12 @@ async def test_the_board_says_when_its_tournament_is_finished(world):
     await world.mod.confirm("tournament end")
     await world.tick()
     assert "This tournament is finished." in text(await ana.run("leaderboard"))
+
+
+async def test_a_question_left_open_past_the_end_can_close_sooner_but_not_later(world):
+    await world.ask(closes="3d")
+    preview = await world.mod.run("tournament end")
+    await world.mod.press(preview, "End, and wait for results")
+    later = await world.mod.run("question edit", question="1", closes="5d")
+    assert "is after Open tournament ends" in text(later)
+    assert "is changed" in text(await world.mod.confirm("question edit", question="1", closes="1h"))
