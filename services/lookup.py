@@ -96,7 +96,8 @@ def member(db: Db, actor: Actor, typed: str | int, *, public: bool = False) -> M
         found = next(iter(matches), None)
     if public and not (found and members.is_seen_by(db, found, actor.user_id)):
         raise Refusal(
-            "I have no public forecast by that member. Forecasts show once their question locks."
+            "I have no public forecast by that member. Forecasts show once their question locks. "
+            "If they have changed their name, mention them."
         )
     if found is None:
         raise Refusal("I have no record of that member here. They may not have forecast yet.")

@@ -58,3 +58,14 @@ async def test_a_member_with_no_record_is_shown_the_way_in(world):
     assert "No scored answer yet" in text(profile)
     assert "Answer open questions" in labels(profile)
     assert "No forecasts to show" in text(await ana.press(profile, "Record"))
+
+
+async def test_a_renamed_member_is_found_by_mention_and_renamed_by_their_next_forecast(world):
+    ana, ben = world.member("Ana"), world.member("Ben")
+    await world.play("yes", {ana: 80})
+    user = world.env.backend.users[ana.id]
+    user.name = user.global_name = "Zoe"
+    assert "mention them" in text(await ben.run("profile", member="Zoe"))
+    assert "Profile · Ana" in text(await ben.run("profile", member=ana.mention))
+    await ana.forecast(await world.ask(), 60)
+    assert "Zoe · **0.040**" in text(await ben.run("leaderboard"))
