@@ -9,7 +9,7 @@ from cogs.kit.pages import note
 from cogs.kit.replies import show, tell
 from cogs.kit.routes import picked
 from cogs.layouts import card, deeds
-from cogs.layouts.question_list import LIST, OPEN_PAGE, question_list
+from cogs.layouts.browsing import LIST, OPEN_PAGE, question_list
 from services import browsing, history
 from services.browsing import Status
 

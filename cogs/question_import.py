@@ -11,7 +11,7 @@ from cogs.kit.moderation import done, show_moderator
 from cogs.kit.replies import defer
 from cogs.layouts import previews
 from cogs.layouts.question_import import ASK_LIST, LIST_PAGE, list_preview
-from services import lookup, question_lists
+from services import lookup, question_import
 
 
 class QuestionImport(Feature):
@@ -34,17 +34,17 @@ class QuestionImport(Feature):
         zone = await lookup.moderators_zone(app, actor)
         check_sizes(file)
         await defer(interaction)
-        preview = await question_lists.preview(app, actor, await download(file), zone, tournament)
+        preview = await question_import.preview(app, actor, await download(file), zone, tournament)
         await show_moderator(interaction, list_preview(preview))
 
 
 @LIST_PAGE.handler
 async def _turn_page(interaction: Interaction, page: int, draft_id: int) -> None:
-    preview = await question_lists.turn_page(*context_of(interaction), draft_id, page)
+    preview = await question_import.turn_page(*context_of(interaction), draft_id, page)
     await show_moderator(interaction, list_preview(preview))
 
 
 @ASK_LIST.handler
 async def _confirm(interaction: Interaction, draft_id: int) -> None:
-    questions = await question_lists.confirm(*context_of(interaction), draft_id)
+    questions = await question_import.confirm(*context_of(interaction), draft_id)
     await done(interaction, previews.asked(questions))

@@ -10,7 +10,7 @@ from brierpatch.phrases import percent
 from brierpatch.records import YES_NO, Contest, Floats, Forecasts, Ints
 from brierpatch.sheets.cells import Codes
 from brierpatch.sheets.options import Limits
-from brierpatch.sheets.questions import Draft
+from brierpatch.sheets.question_facts import Draft
 from brierpatch.sheets.text import cited
 
 WHOLE = -1

@@ -10,7 +10,7 @@ from brierpatch.records import Contest, Question
 from brierpatch.sheets.dates import written
 from brierpatch.sheets.headings import Field
 from brierpatch.sheets.long import UNRANKED, VOIDED, WITHDRAWN
-from brierpatch.sheets.questions import ANNULLED_WORDS
+from brierpatch.sheets.question_facts import ANNULLED_WORDS
 from brierpatch.sheets.text import folded, guarded
 
 Cell = str | int | float | None

@@ -14,7 +14,7 @@ from brierpatch.sheets.headings import Field, heading_key
 from brierpatch.sheets.long import MOST_OPTIONS, Columns, checked_fields
 from brierpatch.sheets.options import ReadingOptions
 from brierpatch.sheets.probabilities import read_probabilities
-from brierpatch.sheets.questions import ANNULLED, Draft, gather_facts
+from brierpatch.sheets.question_facts import ANNULLED, Draft, gather_facts
 from brierpatch.sheets.table import Table
 
 # A question, a member, an option, a value, a time and a row number.

@@ -13,7 +13,7 @@ from brierpatch.sheets.entries import WHOLE, Entries
 from brierpatch.sheets.headings import Field, heading_key
 from brierpatch.sheets.options import ReadingOptions
 from brierpatch.sheets.probabilities import read_probabilities
-from brierpatch.sheets.questions import TIMES, Draft, gather_facts, statements
+from brierpatch.sheets.question_facts import TIMES, Draft, gather_facts, statements
 from brierpatch.sheets.table import Table
 from brierpatch.sheets.text import cited, folded, identity, label, some_cited
 

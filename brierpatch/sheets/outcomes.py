@@ -10,7 +10,7 @@ from brierpatch.sheets.cells import identify
 from brierpatch.sheets.headings import Field
 from brierpatch.sheets.long import Columns
 from brierpatch.sheets.options import Ignorable, ReadingOptions
-from brierpatch.sheets.questions import Draft, gather_facts
+from brierpatch.sheets.question_facts import Draft, gather_facts
 from brierpatch.sheets.table import Table
 from brierpatch.sheets.text import cited, folded, some_cited
 

@@ -15,7 +15,7 @@ from brierpatch.sheets.headings import Field, field_of, find_fields, heading_key
 from brierpatch.sheets.long import Columns
 from brierpatch.sheets.options import Ignorable, ReadingOptions
 from brierpatch.sheets.probabilities import is_number, read_probabilities
-from brierpatch.sheets.questions import FACTS, Draft, gather_facts, is_yes_or_no
+from brierpatch.sheets.question_facts import FACTS, Draft, gather_facts, is_yes_or_no
 from brierpatch.sheets.table import Table
 from brierpatch.sheets.text import cited, identity, label
 

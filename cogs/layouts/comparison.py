@@ -4,8 +4,8 @@ from brierpatch.analysis.luck import QUESTIONS_NEEDED
 from brierpatch.phrases import counted, shortened
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.text import Names, plain
+from cogs.layouts.member_record import record_button
 from cogs.layouts.place import standing
-from cogs.layouts.record import record_button
 from services.profiles import Comparison
 from storage.exclusions import Exclusion
 

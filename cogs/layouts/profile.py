@@ -10,8 +10,8 @@ from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.routes import Route
 from cogs.kit.text import name, plain
 from cogs.layouts.card import answer_button
+from cogs.layouts.member_record import record_button
 from cogs.layouts.place import standing, title
-from cogs.layouts.record import record_button
 from services.profiles import ProfileView
 
 PROFILE = Route("profile")

@@ -7,7 +7,7 @@ from cogs.kit.moderation import confirm_row
 from cogs.kit.pages import Colour, Page, embed
 from cogs.kit.routes import Route
 from cogs.kit.text import plain, when
-from services.question_lists import ListPreview
+from services.question_import import ListPreview
 
 ASK_LIST = Route("ask_list")
 LIST_PAGE = Route("ask_list_page")

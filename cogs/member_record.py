@@ -9,10 +9,10 @@ from cogs.kit.features import Feature, slash
 from cogs.kit.host import Interaction, context_of
 from cogs.kit.replies import defer, show
 from cogs.kit.routes import picked
-from cogs.layouts.question_record import ENTRIES, question_page
-from cogs.layouts.record import OPEN_QUESTION, RECORD, record_page
-from services.question_record import question_record
-from services.record import record
+from cogs.layouts.member_on_question import ENTRIES, question_page
+from cogs.layouts.member_record import OPEN_QUESTION, RECORD, record_page
+from services.member_on_question import question_record
+from services.member_record import record
 
 
 class Records(Feature):

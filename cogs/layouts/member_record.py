@@ -10,7 +10,7 @@ from cogs.kit.routes import Route
 from cogs.kit.text import heading, plain
 from cogs.layouts.card import answer_button, outcome_of
 from cogs.layouts.place import standing, title
-from services.record import Line, Record
+from services.member_record import Line, Record
 from services.subjects import Place
 from storage.questions import StoredQuestion
 

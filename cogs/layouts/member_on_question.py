@@ -12,9 +12,9 @@ from cogs.kit.routes import Route
 from cogs.kit.text import heading, name, prose, when
 from cogs.layouts import deeds
 from cogs.layouts.card import HISTORY, footer_of, forecast_words, outcome_of
+from cogs.layouts.member_record import RECORD
 from cogs.layouts.place import standing
-from cogs.layouts.record import RECORD
-from services.question_record import Fate, QuestionRecord, Traced
+from services.member_on_question import Fate, QuestionRecord, Traced
 from storage.exclusions import Exclusion
 from storage.questions import StoredQuestion
 
