@@ -10,7 +10,7 @@ import numpy as np
 from brierpatch.lifecycle import reveal_time
 from brierpatch.records import YES_NO, Forecasts
 from brierpatch.rules import Rules
-from brierpatch.time_units import DAY
+from brierpatch.time_units import DAY, WEEK
 from storage import events, forecasts, members, questions, servers, tournaments
 from storage.events import Event, Kind
 from storage.ledger import Ledger
@@ -18,7 +18,6 @@ from storage.sql import Db
 from tests.support.loopback.server import Loopback
 from tests.support.loopback.world import Guild, Member
 
-WEEK = 7 * DAY
 OPEN, LOCKED = 5, 7
 TOURNAMENT = "Simulated season"
 _FIRST_USER = 10**17
@@ -97,7 +96,7 @@ def _populate(db: Db, discord: Loopback, guilds: Sequence[Guild], size: Size, no
         members.enrol(db, guild.id, {one.id: one.name for one in everyone})
         servers.update(db, guild.id, channel_id=guild.channel.id, weekly_due=now + 1.5 * DAY)
         servers.take_numbers(db, guild.id, questions=size.questions)
-        season = {"origin": "created", "created_at": now - 52 * WEEK, "ends_at": now + 2 * WEEK}
+        season = {"origin": "created", "ends_at": now + 2 * WEEK}
         tournament = tournaments.add(db, guild.id, Rules(), name=TOURNAMENT, **season)
         for number, outcome, entries in history(size, seed):
             place = {"guild_id": guild.id, "tournament_id": tournament}

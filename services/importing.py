@@ -134,7 +134,6 @@ def _begin(db: Db, actor: Actor, upload: Upload, contest: Contest, fingerprint: 
         "importing",
         name=upload.name,
         origin=Origin.IMPORTED,
-        created_at=actor.at,
         fingerprint=fingerprint,
     )
     first_member = servers.take_numbers(db, guild_id, members=len(contest.names))

@@ -56,11 +56,7 @@ def create(db: Db, actor: Actor, typed: TypedTournament) -> Tournament:
     if len(running) >= limits.RUNNING_TOURNAMENTS:
         raise Refusal(f"{len(running)} tournaments are running, which is the limit. End one first.")
     values = _settings(db, actor, typed, None)
-    values |= {
-        "origin": Origin.CREATED,
-        "created_at": actor.at,
-        "edition_due": values.get("ends_at"),
-    }
+    values |= {"origin": Origin.CREATED, "edition_due": values.get("ends_at")}
     tournament_id = tournaments.add(db, actor.guild_id, Rules(**typed.rules), **values)
     _announce(db, actor, Kind.TOURNAMENT_CREATED, tournament_id)
     return lookup.tournament(db, actor, tournament_id)

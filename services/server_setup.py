@@ -53,8 +53,7 @@ def set_up(
     outbox.wake(db, Lane(actor.guild_id), actor.at)
     record(db, actor, Kind.SET_UP)
     if is_first := before.channel_id is None:
-        origin = {"origin": Origin.STARTER, "created_at": actor.at}
-        tournaments.add(db, actor.guild_id, Rules(), "running", name=STARTER_NAME, **origin)
+        tournaments.add(db, actor.guild_id, Rules(), name=STARTER_NAME, origin=Origin.STARTER)
     return servers.ensure(db, actor.guild_id), is_first
 
 

@@ -26,7 +26,6 @@ class Tournament:
     name: str
     finished: bool
     origin: Origin
-    created_at: float
     ends_at: float | None
     planned_questions: int | None
     revision: int
@@ -40,7 +39,7 @@ class Tournament:
 
 
 _SELECT = (
-    "SELECT id, guild_id, name, state = 'finished', origin, created_at, ends_at, "
+    "SELECT id, guild_id, name, state = 'finished', origin, ends_at, "
     "planned_questions, revision, roster_revision, week, "
     "score, basis, coverage, min_answers, sealed, prize, places "
     "FROM tournaments WHERE state != 'importing'"
@@ -48,11 +47,11 @@ _SELECT = (
 
 
 def _tournament(row: Any) -> Tournament:
-    score, basis, coverage, needed, sealed, prize, places = row[11:]
+    score, basis, coverage, needed, sealed, prize, places = row[10:]
     rules = Rules(
         Score(score), Basis(basis), Coverage(coverage), needed, bool(sealed), Prize(prize), places
     )
-    fields: Any = (*row[:3], bool(row[3]), Origin(row[4]), *row[5:11], rules)
+    fields: Any = (*row[:3], bool(row[3]), Origin(row[4]), *row[5:10], rules)
     return Tournament(*fields)
 
 

@@ -39,7 +39,6 @@ CREATE TABLE tournaments (
     state TEXT NOT NULL CHECK (state IN ('running', 'finished', 'importing')),
     origin TEXT NOT NULL CHECK (origin IN ('starter', 'created', 'imported')),
     fingerprint TEXT, -- of an imported contest
-    created_at REAL NOT NULL,
     ends_at REAL,
     planned_questions INTEGER,
     score TEXT NOT NULL,

@@ -12,7 +12,7 @@ def test_entries_load_in_discords_order_whatever_order_they_arrived_in(tmp_path)
     with closing(sqlite3.connect(tmp_path / "ledger", isolation_level=None)) as db:
         migrate(db)
         members.enrol(db, 1, dict.fromkeys(range(3), "Simulated"))
-        cup = tournaments.add(db, 1, Rules(), name="Cup", origin="created", created_at=0)
+        cup = tournaments.add(db, 1, Rules(), name="Cup", origin="created")
         asked = {"title": "Rain?", "criteria": "", "options": YES_NO, "tags": (), "weight": 1}
         key = questions.add(db, guild_id=1, number=1, tournament_id=cup, **asked)
         question = questions.by_number(db, 1, 1)
