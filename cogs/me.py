@@ -2,13 +2,12 @@
 
 from discord import app_commands
 
-from brierpatch.errors import Refusal
 from cogs.kit import suggest
 from cogs.kit.features import Feature, slash
 from cogs.kit.host import Interaction, context_of, stamp_of
 from cogs.kit.pages import note
 from cogs.kit.replies import defer, show
-from cogs.kit.routes import OUT_OF_DATE, picked, whole
+from cogs.kit.routes import picked, reading_an_id, whole
 from cogs.layouts import me as layout
 from services import erasure, own_data, preferences
 
@@ -85,10 +84,8 @@ async def _preview_erasure(interaction: Interaction, scope: int) -> None:
 
 @layout.ERASE_ONE.handler
 async def _pick_server(interaction: Interaction) -> None:
-    try:
+    with reading_an_id():
         scope = whole(picked(interaction))
-    except ValueError:
-        raise Refusal(OUT_OF_DATE) from None
     await _preview_erasure(interaction, scope)
 
 

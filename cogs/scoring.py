@@ -9,7 +9,7 @@ from cogs.kit.channels import may_send
 from cogs.kit.features import Feature, slash
 from cogs.kit.host import Interaction, context_of
 from cogs.kit.replies import defer, share, show
-from cogs.kit.routes import OUT_OF_DATE, whole
+from cogs.kit.routes import reading_an_id, whole
 from cogs.kit.text import name
 from cogs.layouts import board, own_results
 from services import incentives, leaderboards
@@ -74,10 +74,8 @@ async def _share(interaction: Interaction, page: int, choice: str) -> None:
 
 @own_results.HOW_DID_I_DO.handler
 async def _how_did_i_do(interaction: Interaction, numbers: str) -> None:
-    try:
+    with reading_an_id():
         asked = [whole(part) for part in numbers.split(",")]
-    except ValueError:
-        raise Refusal(OUT_OF_DATE) from None
     context = context_of(interaction)
     await defer(interaction)
     results = await on_questions(*context, asked)

@@ -112,7 +112,7 @@ def rulings(db: Db, boards: Boards, post: Post) -> tuple[list[Ruling], list[Boar
 def _ruling(db: Db, boards: Boards, deed: Deed) -> Ruling:
     event, tournament = deed.event, deed.tournament
     assert deed.question is not None and tournament is not None
-    replaced = next(iter(events.by_ids(db, event.guild_id, [event.detail["replaces"]])), None)
+    replaced = events.get(db, event.guild_id, event.detail["replaces"])
     question, before = _under(deed.question, event), _under(deed.question, replaced)
     score = boards.question(db, tournament, question)
 

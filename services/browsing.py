@@ -73,7 +73,7 @@ def public_reports(db: Db, question: StoredQuestion) -> tuple[Floats, int]:
 def card_of(db: Db, question: StoredQuestion) -> Card:
     """A question's card as it stands."""
     visible, _ = public_reports(db, question)
-    ruling = next(iter(events.by_ids(db, question.guild_id, [question.ruling_id])), None)
+    ruling = events.get(db, question.guild_id, question.ruling_id)
     if len(visible):
         return Card(question, len(visible), crowd(visible), ruling)
     return Card(question, forecasts.count_answered(db, question), None, ruling)

@@ -198,7 +198,7 @@ def _known_at(db: Db, actor: Actor, typed: str) -> float | None:
 
 def _offer(db: Db, actor: Actor, question: StoredQuestion, judgement: Judgement) -> Preview:
     known_at = judgement.known_at
-    if question.revealed or not question.sealed:
+    if question.is_public:
         counting, dropped = public_reports(db, replace(question, known_at=known_at))
         forecasters = len(counting)
     else:

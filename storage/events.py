@@ -81,6 +81,11 @@ def by_ids(db: Db, guild_id: int, ids: Iterable[int | None]) -> list[Event]:
     return _select(db, where, guild_id, json.dumps(list(ids)))
 
 
+def get(db: Db, guild_id: int, event_id: int | None) -> Event | None:
+    """One of this server's entries, if there is an id."""
+    return next(iter(by_ids(db, guild_id, [event_id])), None)
+
+
 def of_question(db: Db, question_id: int) -> list[Event]:
     """A question's history, oldest first."""
     return _select(db, "question_id = ? ORDER BY id", question_id)

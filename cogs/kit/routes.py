@@ -6,7 +6,8 @@ input: each handler's use case scopes and checks what it carries.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import discord
@@ -22,7 +23,6 @@ from services.paging import Paged
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 Style = discord.ButtonStyle
 
-OUT_OF_DATE = "That button is out of date. Run the command again."
 ROUTES: dict[str, "Route"] = {}
 
 
@@ -121,15 +121,22 @@ async def dispatch(interaction: Interaction) -> None:
 
     async def work() -> None:
         route = ROUTES.get(name)
-        try:
+        with reading_an_id():
             if route is None or route.handle is None:
                 raise ValueError(name)
             arguments = route.read(packed)
-        except ValueError:
-            raise Refusal(OUT_OF_DATE) from None
         await route.handle(interaction, *arguments)
 
     await guarded(interaction, work)
+
+
+@contextmanager
+def reading_an_id() -> Iterator[None]:
+    """Refuse a press whose id or value raises ValueError when it is read."""
+    try:
+        yield
+    except ValueError:
+        raise Refusal("That button is out of date. Run the command again.") from None
 
 
 def whole(text: str) -> int:

@@ -4,13 +4,12 @@ from collections import Counter
 
 import discord
 
-from brierpatch.errors import Refusal
 from brierpatch.phrases import counted
 from brierpatch.rules import Basis, Coverage, Prize, Rules, Score
 from brierpatch.scoring.convention import convention, tally
 from brierpatch.scoring.standings import Row
 from cogs.kit.pages import FIELD, Colour, Lines, Page, embed
-from cogs.kit.routes import OUT_OF_DATE, Route, whole
+from cogs.kit.routes import Route, reading_an_id, whole
 from cogs.kit.text import Names, linked_heading, plain, when
 from cogs.layouts.card import answer_button
 from cogs.layouts.incentives import FLAGS, HONESTY
@@ -47,7 +46,7 @@ def packed(choice: BoardChoice) -> str:
 
 def unpacked(text: str, page: int = 0) -> BoardChoice:
     """The board that `packed` described."""
-    try:
+    with reading_an_id():
         tournament, edition, coverage, basis, tag = text.split(":", 4)
         return BoardChoice(
             whole(tournament),
@@ -57,8 +56,6 @@ def unpacked(text: str, page: int = 0) -> BoardChoice:
             whole(edition) if edition else None,
             page,
         )
-    except ValueError:
-        raise Refusal(OUT_OF_DATE) from None
 
 
 def private_board(view: BoardView, honesty: str | None = None) -> Page:
