@@ -15,7 +15,7 @@ from cogs.kit.moderation import done, show_moderator
 from cogs.kit.pages import Page, note
 from cogs.kit.replies import show
 from cogs.kit.text import name as member_name
-from cogs.kit.text import plain
+from cogs.kit.text import name_of
 from cogs.layouts import deeds
 from cogs.layouts import tournament as layout
 from cogs.layouts.incentives import new_tournament
@@ -159,7 +159,7 @@ class Seasons(Feature):
         app, actor = context_of(interaction)
         exclusion = None if mode == "undo" else Exclusion(mode)
         where, who = await seasons.exclude(app, actor, tournament, member, exclusion, reason)
-        state = f"**{exclusion or 'included'}** in {plain(where.name, 130)}"
+        state = f"**{exclusion or 'included'}** in {name_of(where)}"
         await done(interaction, note(f"✅ {member_name(who.name)} is now {state}."))
 
     @slash()
@@ -193,7 +193,7 @@ async def _confirm_end(interaction: Interaction, draft_id: int, annul: int) -> N
     final = (
         f"once {counted(waiting, 'more result is', 'more results are')} in" if waiting else "now"
     )
-    text = f"✅ {plain(ended.name, 130)} has ended. The final standings are posted {final}."
+    text = f"✅ {name_of(ended)} has ended. The final standings are posted {final}."
     await done(interaction, note(text))
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from brierpatch.phrases import looks_empty, shortened
 from storage.questions import StoredQuestion
+from storage.tournaments import Tournament
 
 ERASED = "an erased member"
 
@@ -78,6 +79,11 @@ class Names(dict[int, str]):
 
     def __missing__(self, member: int) -> str:
         return ERASED
+
+
+def name_of(tournament: Tournament) -> str:
+    """A tournament's name, with room for every character of it to be escaped."""
+    return plain(tournament.name, 130)
 
 
 def heading(question: StoredQuestion, limit: int = 256) -> str:

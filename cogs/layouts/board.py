@@ -10,7 +10,7 @@ from brierpatch.scoring.convention import convention, tally
 from brierpatch.scoring.standings import Row
 from cogs.kit.pages import FIELD, Colour, Lines, Page, embed
 from cogs.kit.routes import Route, reading_an_id, whole
-from cogs.kit.text import Names, linked_heading, plain, when
+from cogs.kit.text import Names, linked_heading, name_of, plain, when
 from cogs.layouts.card import answer_button
 from cogs.layouts.incentives import FLAGS, HONESTY
 from services.history import Deed
@@ -103,7 +103,7 @@ def _embed(view: BoardView, honesty: Lines, you: str = "") -> discord.Embed:
         f"Page {paged.page + 1} of {paged.pages}." if paged.pages > 1 and not is_post else "",
     ]
     return embed(
-        f"{kind} · {plain(view.tournament.name, 130)}",
+        f"{kind} · {name_of(view.tournament)}",
         _introduction(view, names),
         colour=Colour.STANDINGS,
         fields=[*fields, *(_news_fields(news, names) if news else []), (HONESTY, honesty)],

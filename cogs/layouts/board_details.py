@@ -5,7 +5,7 @@ from brierpatch.charts.history import history_key
 from brierpatch.phrases import ordinal
 from brierpatch.scoring.convention import convention
 from cogs.kit.pages import Colour, Lines, Page, embed
-from cogs.kit.text import Names, plain
+from cogs.kit.text import Names, name_of
 from cogs.layouts.board import BOARD, packed, unofficial_line
 from cogs.layouts.incentives import FLAGS
 from services.board_details import Details
@@ -25,7 +25,7 @@ def details_page(details: Details, chart: Chart | None) -> Page:
         ("Standings over time", [history_key(names)] if chart else []),
     ]
     shown = embed(
-        f"🔎 Details · {plain(details.tournament.name, 130)}",
+        f"🔎 Details · {name_of(details.tournament)}",
         lines,
         colour=Colour.STANDINGS,
         fields=fields,

@@ -3,7 +3,7 @@
 from brierpatch.analysis.luck import QUESTIONS_NEEDED
 from brierpatch.phrases import counted, shortened
 from cogs.kit.pages import Colour, Lines, Page, embed
-from cogs.kit.text import Names, plain
+from cogs.kit.text import Names, name_of, plain
 from cogs.layouts.member_record import record_button
 from cogs.layouts.place import standing
 from services.profiles import Comparison
@@ -39,7 +39,7 @@ def comparison_page(comparison: Comparison) -> Page:
         ("On the board", [f"{names[one.subject.number]} · {standing(one)}" for one in places]),
     ]
     shown = embed(
-        f"{first} against {second} · {plain(places[0].tournament.name, 130)}",
+        f"{first} against {second} · {name_of(places[0].tournament)}",
         lines,
         colour=Colour.STANDINGS,
         fields=fields,

@@ -6,7 +6,7 @@ from typing import Any
 from brierpatch.phrases import counted
 from cogs.kit.pages import Page, embed
 from cogs.kit.routes import Route
-from cogs.kit.text import name, plain, prose, when
+from cogs.kit.text import name, name_of, plain, prose, when
 from cogs.layouts.card import HISTORY, MINE, outcome_of
 from services.history import Deed
 from services.paging import Paged
@@ -58,7 +58,7 @@ def sentence(deed: Deed) -> str:
     mode = event.detail.get("mode")
     return _SENTENCES[event.kind].format(
         actor=name(deed.actor) if deed.actor else "A moderator",
-        tournament=plain(deed.tournament.name, 130) if deed.tournament else "a tournament",
+        tournament=name_of(deed.tournament) if deed.tournament else "a tournament",
         question=f"#{question.number}" if question else "a question",
         outcome=outcome_of(question, event.outcome or 0) if question and has_outcome else "",
         exclusion=_EXCLUSIONS[mode].format(name(deed.subject)),
@@ -111,7 +111,7 @@ def question_history(number: int, entries: Paged[Deed]) -> Page:
 
 def log(tournament: Tournament | None, entries: Paged[Deed]) -> Page:
     """A page of moderators' actions, newest first."""
-    title = "Moderators' actions" + (f" · {plain(tournament.name, 130)}" if tournament else "")
+    title = "Moderators' actions" + (f" · {name_of(tournament)}" if tournament else "")
     footer = f"{counted(entries.total, 'action')} · page {entries.page + 1} of {entries.pages}"
     pager = LOG.pager(entries, tournament.id if tournament else 0)
     return Page([embed(title, _entries(entries) or ["Nothing yet."], footer=footer)], [pager])

@@ -3,14 +3,14 @@
 from brierpatch.phrases import counted
 from brierpatch.rules import Rules
 from cogs.kit.pages import Page, joined
-from cogs.kit.text import plain
+from cogs.kit.text import name_of
 from services.exporting import Export, Format
 
 
 def exported(export: Export, kind: Format) -> Page:
     """The file, what was left out of it, and how to use it."""
     lines = [
-        f"📎 **{plain(export.tournament.name, 130)}**: {counted(export.forecasts, 'forecast')} on "
+        f"📎 **{name_of(export.tournament)}**: {counted(export.forecasts, 'forecast')} on "
         f"{counted(export.questions, 'question')}."
     ]
     if export.sealed:

@@ -6,7 +6,7 @@ from brierpatch.scoring.standings import Row
 from cogs.kit.moderation import CANCEL, confirm_row
 from cogs.kit.pages import Colour, Page, embed, note
 from cogs.kit.routes import Route, Style
-from cogs.kit.text import name, plain, prose
+from cogs.kit.text import name, name_of, plain, prose
 from cogs.layouts.board import BOARD, packed
 from services.importing import ImportPreview
 from services.leaderboards import BoardChoice
@@ -52,8 +52,7 @@ def import_preview(preview: ImportPreview) -> Page:
 def imported(tournament: Tournament) -> Page:
     """Where to find it."""
     return note(
-        f"✅ Imported **{plain(tournament.name, 130)}**. Anyone can see it by choosing it in "
-        "/leaderboard.",
+        f"✅ Imported **{name_of(tournament)}**. Anyone can see it by choosing it in /leaderboard.",
         rows=[[BOARD.button("See the standings", 0, packed(BoardChoice(tournament.id)))]],
     )
 

@@ -11,7 +11,7 @@ from brierpatch.phrases import listed
 from brierpatch.rules import Rules
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.routes import Route
-from cogs.kit.text import plain
+from cogs.kit.text import name_of, plain
 from cogs.layouts.tournament import rule_lines, rules_embed
 from services.incentives import Findings
 from storage.tournaments import Tournament
@@ -42,7 +42,7 @@ def field_audit(found: Findings) -> Page:
     flagged = {flag.explanation for flag in found.flags}
     sentences = [plain(sentence) for sentence in found.sentences if sentence not in flagged]
     shown = embed(
-        f"{HONESTY} · {plain(found.tournament.name, 130)}",
+        f"{HONESTY} · {name_of(found.tournament)}",
         [*sentences, "", None if found.flags else "No flag is raised."],
         colour=Colour.STANDINGS,
         fields=[*_flag_fields(found.flags), _limits_field(found.limits)],
@@ -87,7 +87,7 @@ def rules_page(tournament: Tournament) -> Page:
     ]
     rewards = [f"• {sentence}" for sentence in always_true(tournament.rules)]
     shown = embed(
-        f"Rules · {plain(tournament.name, 130)}",
+        f"Rules · {name_of(tournament)}",
         rule_lines(tournament),
         colour=Colour.STANDINGS,
         fields=[("The two scores", scores), ("What these rules reward", rewards)],

@@ -7,7 +7,7 @@ from brierpatch.parsing.times import spell_time
 from brierpatch.phrases import counted
 from cogs.kit.pages import Item, Lines, Page, embed, note
 from cogs.kit.routes import Route, Style
-from cogs.kit.text import plain
+from cogs.kit.text import name_of, plain
 from services.erasure import Erasure
 from services.own_data import Export
 from services.preferences import Settings
@@ -110,7 +110,7 @@ def _marker_field(plan: Erasure) -> list[tuple[str, Lines]]:
     if not plan.markers:
         return [("No marker is kept", ["No running tournament has a score of yours to reset."])]
     listed = [
-        f"• {plain(tournament.name, 130)}{' (voided)' if mode is Exclusion.VOIDED else ''}"
+        f"• {name_of(tournament)}{' (voided)' if mode is Exclusion.VOIDED else ''}"
         for tournament, mode in plan.markers[:_MOST_MARKERS]
     ]
     if len(plan.markers) > _MOST_MARKERS:

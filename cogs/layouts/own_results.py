@@ -4,7 +4,7 @@ from brierpatch.phrases import ordinal, percent
 from brierpatch.rules import Basis
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.routes import Route
-from cogs.kit.text import heading, plain
+from cogs.kit.text import heading, name_of
 from cogs.layouts.card import outcome_of
 from services.own_results import OwnResult, OwnResults
 
@@ -22,7 +22,7 @@ def own_results(own: OwnResults) -> Page:
     for tournament, row, ranked in own.places:
         rank = row.rank(tournament.rules.score)
         place = f"**{ordinal(rank)}** of {ranked:,}" if rank else "not ranked"
-        places.append(f"{plain(tournament.name, 130)}: {place}")
+        places.append(f"{name_of(tournament)}: {place}")
     fields: list[tuple[str, Lines]] = [
         ("Where you stand", places),
         ("Remember", [_consolation(own.results)]),

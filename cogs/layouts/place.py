@@ -2,14 +2,14 @@
 
 from brierpatch.phrases import counted, ordinal
 from brierpatch.rules import Score
-from cogs.kit.text import name, plain
+from cogs.kit.text import name, name_of
 from services.subjects import Place
 from storage.exclusions import Exclusion
 
 
 def title(kind: str, place: Place) -> str:
     """What a view is, of whom, and in which tournament."""
-    return f"{kind} · {name(place.subject.name)} · {plain(place.tournament.name, 130)}"
+    return f"{kind} · {name(place.subject.name)} · {name_of(place.tournament)}"
 
 
 def standing(place: Place, rule: Score | None = None) -> str:

@@ -8,7 +8,7 @@ from brierpatch.scoring.convention import BASES, COVERAGES
 from cogs.kit.moderation import CANCEL
 from cogs.kit.pages import Colour, Page, embed
 from cogs.kit.routes import Route, Style
-from cogs.kit.text import deadline, heading, plain, when
+from cogs.kit.text import deadline, heading, name_of, when
 from services.paging import Paged
 from storage.questions import StoredQuestion
 from storage.tournaments import Origin, Tournament
@@ -39,7 +39,7 @@ def rule_lines(tournament: Tournament) -> list[str]:
 
 def rules_embed(tournament: Tournament, title: str) -> discord.Embed:
     """The rules under a title that goes before the tournament's name."""
-    named = f"{title} {plain(tournament.name, 130)}"
+    named = f"{title} {name_of(tournament)}"
     return embed(named, rule_lines(tournament), colour=Colour.STANDINGS)
 
 
@@ -54,7 +54,7 @@ def tournament_list(listed: Paged[tuple[Tournament, int, int]], now: float) -> P
         else:
             state = f"ends {when(tournament.ends_at, 'R')}" if tournament.ends_at else "no end date"
         counts = f"{resolved:,} resolved · {pending:,} pending"
-        lines += [f"**{plain(tournament.name, 130)}**", f"{state} · {counts}"]
+        lines += [f"**{name_of(tournament)}**", f"{state} · {counts}"]
     footer = f"Page {listed.page + 1} of {listed.pages}" if listed.pages > 1 else None
     return Page([embed("Tournaments", lines, footer=footer)], [LIST.pager(listed)])
 
@@ -81,5 +81,5 @@ def end_preview(
             END.button("End, and wait for results", draft_id, 0, style=Style.success),
             END.button("End, and annul them", draft_id, 1, style=Style.danger),
         ]
-    shown = embed(f"End {plain(tournament.name, 130)}?", lines, colour=Colour.STANDINGS)
+    shown = embed(f"End {name_of(tournament)}?", lines, colour=Colour.STANDINGS)
     return Page([shown], [[*buttons, CANCEL.button("Cancel", draft_id)]])
