@@ -85,14 +85,7 @@ def _unzip(data: bytes, limits: Limits) -> dict[str, bytes]:
 
 def _open_text(file: BinaryIO, data: bytes, progress: Progress) -> Source:
     """Stream the rows from `file`, so that `data`, its content, need not stay in memory."""
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    if not matches:
-        raise Refusal(_NOT_A_SHEET)
-    encoding = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
+    encoding = _encoding_of(data)
     notes: tuple[str, ...] = ()
     if encoding.startswith(("cp", "gb")):
         notes = (f"The text was read as {encoding}. If names look wrong, save it as CSV UTF-8.",)
@@ -110,6 +103,18 @@ def _open_text(file: BinaryIO, data: bytes, progress: Progress) -> Source:
     separator = max(_SEPARATORS, key=lambda separator: _fit(unquoted, separator))
     rows = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True)
     return Source(rows, notes, check_quotes=partial(_check_quotes, stream, separator))
+
+
+def _encoding_of(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
+        raise Refusal(_NOT_A_SHEET)
+    # Its `best()` can prefer a code page to valid UTF-8, which garbles unusual names.
+    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
 
 
 def _check_quotes(stream: TextIO, separator: str) -> None:
