@@ -67,7 +67,7 @@ def confirm_edit(db: Db, actor: Actor, draft_id: int) -> StoredQuestion:
     if "closes_at" in values:
         values["reveal_due"] = reveal_time(edit.plan.closes_at)
         values["remind_due"] = reminder_time(actor.at, edit.plan.closes_at)
-    if "resolves_at" in values and question.is_pending:
+    if "resolves_at" in values:
         values["overdue_due"] = edit.plan.resolves_at
     questions.update(db, question.id, **values)
     event = record(db, actor, Kind.EDITED, detail=changes, **question.event_ids)

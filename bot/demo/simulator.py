@@ -46,11 +46,6 @@ class Simulator:
         self.bot.shard_count = 1
         return self.bot
 
-    async def restart(self) -> None:
-        """Stop the bot and start another on the same file."""
-        await self.bot.app.close()
-        await self.env.restart_bot(await self.new_bot())
-
     async def add_server(self, name: str, channel: str = "forecasts") -> SimulatedServer:
         """A server that has invited the bot with just the invite link's permissions."""
         owner = self.env.create_user("Sim Moderator")

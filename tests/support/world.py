@@ -151,12 +151,17 @@ class World(Server):
     def __init__(self, simulator, simulated, errors):
         super().__init__(simulator, simulated)
         self.env, self.skip, self.tick = simulator.env, simulator.skip, simulator.tick
-        self.now, self.restart = simulator.now, simulator.restart
+        self.now = simulator.now
         self.errors = errors  # A test that causes an ERROR log on purpose clears this.
 
     @property
     def app(self):
         return self.simulator.bot.app
+
+    async def restart(self):
+        """Stop the bot and start another on the same file."""
+        await self.app.close()
+        await self.env.restart_bot(await self.simulator.new_bot())
 
     async def another_server(self, name="Another server"):
         server = Server(self.simulator, await self.simulator.add_server(name))
