@@ -172,7 +172,12 @@ def _field(audits: list["ExactAudit"], contest: "Contest", standings: "Standings
 
 
 def _method(audits: list["ExactAudit"]) -> list[str]:
+    from brierpatch.incentives.measure import CONFIRM_SCENARIOS
+
     lines = ["A flag describes a position, not anything that a person did."]
     if any(audit.is_sampled for audit in audits):
-        lines.append("There are too many outcomes to list, so chances are from a sample of 8,192.")
+        lines.append(
+            "There are too many outcomes to list, so chances are from a sample of "
+            f"{CONFIRM_SCENARIOS:,}."
+        )
     return lines

@@ -5,7 +5,7 @@ from brierpatch.phrases import counted, shortened
 from cogs.kit.pages import Colour, Lines, Page, embed
 from cogs.kit.text import Names, name_of, plain
 from cogs.layouts.member_record import record_button
-from cogs.layouts.place import standing
+from cogs.layouts.place import both_scores, standing
 from services.profiles import Comparison
 from storage.exclusions import Exclusion
 
@@ -24,7 +24,7 @@ def comparison_page(comparison: Comparison) -> Page:
     if 0 < result.shared < QUESTIONS_NEEDED:
         lines.append(f"With only {counted(result.shared, 'question')}, much of this is luck.")
     means = [
-        f"{names[side.member]} · Brier **{side.brier:.4f}** · Log **{side.log:.4f}**"
+        f"{names[side.member]} · {both_scores(side.brier, side.log)}"
         for side in (result.first, result.second)
         if result.shared
     ]

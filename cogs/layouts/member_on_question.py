@@ -13,7 +13,7 @@ from cogs.kit.text import heading, name, prose, when
 from cogs.layouts import deeds
 from cogs.layouts.card import HISTORY, footer_of, forecast_words, outcome_of
 from cogs.layouts.member_record import RECORD
-from cogs.layouts.place import standing
+from cogs.layouts.place import both_scores, standing
 from services.member_on_question import Fate, QuestionRecord, Traced
 from storage.exclusions import Exclusion
 from storage.questions import StoredQuestion
@@ -149,5 +149,4 @@ def _entry(question: StoredQuestion, traced: Traced) -> list[str | None]:
 
 
 def _both(losses: Floats, *, bold: bool = False) -> str:
-    mark = "**" if bold else ""
-    return " · ".join(f"{rule.label} {mark}{losses[rule.row]:.4f}{mark}" for rule in Score)
+    return both_scores(*losses, bold=bold)

@@ -7,6 +7,12 @@ from services.subjects import Place
 from storage.exclusions import Exclusion
 
 
+def both_scores(brier: float | None, log: float | None, *, bold: bool = True) -> str:
+    """Two scores side by side, to the decimals that a record adds up in."""
+    mark = "**" if bold else ""
+    return f"Brier {mark}{brier:.4f}{mark} · Log {mark}{log:.4f}{mark}"
+
+
 def title(kind: str, place: Place) -> str:
     """What a view is, of whom, and in which tournament."""
     return f"{kind} · {name(place.subject.name)} · {name_of(place.tournament)}"

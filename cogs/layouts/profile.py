@@ -11,7 +11,7 @@ from cogs.kit.routes import Route
 from cogs.kit.text import name, plain
 from cogs.layouts.card import answer_button
 from cogs.layouts.member_record import record_button
-from cogs.layouts.place import standing, title
+from cogs.layouts.place import both_scores, standing, title
 from services.profiles import ProfileView
 
 PROFILE = Route("profile")
@@ -87,7 +87,7 @@ def statistics_page(view: ProfileView) -> Page:
 
 
 def _both(mean: Mean) -> str:
-    return f"Brier **{mean.brier:.4f}** · Log **{mean.log:.4f}**"
+    return both_scores(mean.brier, mean.log)
 
 
 def _tags(profile: Profile, most: int) -> list[str]:
