@@ -59,4 +59,5 @@ def ranks_of(table: Table, members: Ints, rule: Score) -> Ints:
     if not len(table):
         return np.zeros(len(members), dtype=np.intp)
     positions = np.minimum(table.members.searchsorted(members), len(table) - 1)
-    return np.where(table.members[positions] == members, table.ranks[rule.row, positions], 0)
+    ranks: Ints = table.ranks[rule.row, positions] * (table.members[positions] == members)
+    return ranks

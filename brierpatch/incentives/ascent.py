@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierpatch.incentives.families import distortions, part_way
-from brierpatch.incentives.measure import costs, credit, extra_losses, loss_for, prize_bar
+from brierpatch.incentives.measure import Reals, costs, credit, extra_losses, loss_for, prize_bar
 from brierpatch.incentives.sample import Sample
 from brierpatch.records import Bools, Floats, Ints
 from brierpatch.rules import Score
@@ -122,7 +122,7 @@ class Race:
         return np.asarray(options[(credits - price).argmax(axis=1)])
 
 
-def _prefix_sums(lengths: Ints, values: Floats, size: int) -> Floats:
+def _prefix_sums(lengths: Ints, values: Reals, size: int) -> Floats:
     """For each row, add each value to the first `length` of `size` cells."""
     rows = len(lengths)
     cells = lengths + (size + 1) * np.arange(rows)[:, None]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from brierpatch.incentives.measure import chance_of, logit
+from brierpatch.incentives.measure import Reals, chance_of, logit
 from brierpatch.records import Bools, Floats
 
 _SCALES = np.array([0.25, 0.5, 0.7, 0.85, 1.2, 1.5, 2, 3, 5])
@@ -23,7 +23,7 @@ def distortions(beliefs: Floats, weights: Floats, crowd: Floats) -> Floats:
     return np.vstack([scaled, part_way(beliefs, np.vstack([crowd, *bets]), _STRENGTHS)])
 
 
-def leading_sets(priority: Floats) -> Bools:
+def leading_sets(priority: Reals) -> Bools:
     """Rows that pick the 1, 2, 3, 5… questions of highest priority, and then all of them."""
     counts = [count for count in _COUNTS if count < len(priority)] + [len(priority)]
     position = (-priority).argsort(kind="stable").argsort()

@@ -53,7 +53,7 @@ def prize_bar(margins: Reals, places: int, tolerance: float, axis: int) -> tuple
 
 def credit(bar: Reals, tie_credit: Reals, tolerance: float) -> Reals:
     """clamp((places − rivals ahead) / (rivals tied + 1), 0, 1), from `prize_bar`'s results."""
-    return np.maximum(bar > tolerance, (bar >= -tolerance) * tie_credit)
+    return np.maximum((bar >= -tolerance) * tie_credit, bar > tolerance, dtype=tie_credit.dtype)
 
 
 def loss_for(chance: Reals, rule: Score) -> Reals:

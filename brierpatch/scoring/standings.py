@@ -80,7 +80,8 @@ class Table:
     def order(self, rule: Score) -> Ints:
         """Positions in the arrays, best first, with members who have no rank at the end."""
         ranks = self.ranks[rule.row]
-        return np.lexsort((np.where(ranks > 0, ranks, self.scores[rule.row]), ranks == 0))
+        places = np.where(ranks > 0, ranks, self.scores[rule.row])
+        return np.asarray(np.lexsort((places, ranks == 0)))
 
     def leading(self, rule: Score, count: int) -> Ints:
         """The positions of the best `count` ranked members, best first."""

@@ -94,7 +94,7 @@ class Cells:
                     break
         if causes:
             self.refuse(np.isin(self.codes, list(causes)), lambda at: causes[self.codes[at]])
-        return values[self.codes]
+        return np.asarray(values[self.codes])
 
     def groups(self, key: Callable[[str], str] = identity) -> Codes:
         """A number for each cell, the same where `key` is; -1 if blank."""
@@ -120,8 +120,9 @@ class Cells:
 
 def respelled(names: Cells, groups: Codes, shown: Sequence[str]) -> list[str]:
     """A sentence for the summary, if some names were taken as other spellings of `shown` ones."""
-    group_of = np.zeros(len(names.texts), dtype=np.int32)
-    group_of[names.codes] = groups
+    by_code = np.zeros(len(names.texts), dtype=np.int32)
+    by_code[names.codes] = groups
+    group_of: list[int] = by_code.tolist()
     pairs = {
         f"{cited(label(names.texts[code]))} as {cited(shown[group_of[code]])}": None
         for code in names.distinct()
