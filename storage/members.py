@@ -11,7 +11,7 @@ from storage.sql import Db
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """One person on one server. `name` is the one they last used the bot under."""
+    """One person on one server. `name` is as of their latest forecast or change."""
 
     guild_id: int
     number: int

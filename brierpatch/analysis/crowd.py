@@ -22,10 +22,12 @@ class Crowd:
     high: Floats
 
     def sentence(self, question: Question) -> str:
-        """The crowd's view in plain words; for multiple choice, of its favourite option."""
+        """The crowd's view in plain words; of several options, the outcome or its favourite."""
         if not self.size:
             return "Nobody forecast this question."
-        option = YES if question.is_yes_no else int(self.median.argmax())
+        option = int(self.median.argmax()) if question.outcome is None else question.outcome
+        if question.is_yes_no:
+            option = YES
         subject = "yes" if question.is_yes_no else f'"{question.options[option]}"'
         median, low, high = (
             rounded_percent(values[option]) for values in (self.median, self.low, self.high)

@@ -59,7 +59,9 @@ async def test_multiple_choice_takes_one_input(world):
     assert "120" in text(await ana.run("forecast", question="1", probability="50 50 20"))
     nearest = await ana.run("forecast", question="1", probability="50 50 0")
     assert "0.1% Green" in text(await ana.press(nearest, "Save this"))
-    await world.resolve(1, "blue")
+    await world.resolve(1, "green")
+    assert 'gave "Green" 0.1%' in text(world.last_post())
+    await world.resolve(1, "blue", reason="Colour-blind")
     assert "**0.250**" in text(await ana.run("leaderboard"))
 
 
