@@ -17,14 +17,14 @@ _NOTHING = {"", "none", "-"}
 
 @dataclass(frozen=True, slots=True)
 class TypedQuestion:
-    """The options of `/question create` or `edit`, as text. None means not given."""
+    """The options of `/question create` or `edit`, unchecked. None means not given."""
 
     title: str | None = None
     closes: str | None = None
     criteria: str | None = None
     options: str | None = None
     tags: str | None = None
-    weight: str | None = None
+    weight: str | float | None = None
     opens: str | None = None
     resolves: str | None = None
 
@@ -59,7 +59,7 @@ def read_question(
             None if text.strip().lower() in {*_NOTHING, "now"} else time(what, text, opening)
         )
 
-    readers: dict[str, tuple[str | None, Callable[[str], Any]]] = {
+    readers: dict[str, tuple[str | float | None, Callable[[str], Any]]] = {
         "title": (typed.title, lambda text: limits.one_line(text, limits.TITLE, "title")),
         "closes_at": (typed.closes, lambda text: time("Deadline", text)),
         "criteria": (typed.criteria, _read_criteria),
@@ -69,7 +69,7 @@ def read_question(
         "opens_at": (typed.opens, optional_time("Opening time", opening=True)),
         "resolves_at": (typed.resolves, optional_time("Expected result")),
     }
-    given = {name: read(text) for name, (text, read) in readers.items() if text is not None}
+    given = {name: read(str(part)) for name, (part, read) in readers.items() if part is not None}
     if base is None and not {"title", "closes_at"} <= given.keys():
         raise Refusal("A question needs a title and a deadline.")
     plan = replace(base, **given) if base else QuestionPlan(**given)

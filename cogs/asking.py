@@ -49,9 +49,7 @@ class Asking(Feature):
             resolves: When you expect the result. Moderators are reminded then
             tournament: If not the newest running one
         """
-        typed = TypedQuestion(
-            title, closes, criteria, options, tags, _text(weight), opens, resolves
-        )
+        typed = TypedQuestion(title, closes, criteria, options, tags, weight, opens, resolves)
         preview = await asking.preview_question(*context_of(interaction), typed, tournament)
         await show_moderator(interaction, previews.question_preview(preview))
 
@@ -83,9 +81,7 @@ class Asking(Feature):
             opens: A new opening time, or now, if it has not opened
             resolves: When you now expect the result, or none
         """
-        typed = TypedQuestion(
-            title, closes, criteria, options, tags, _text(weight), opens, resolves
-        )
+        typed = TypedQuestion(title, closes, criteria, options, tags, weight, opens, resolves)
         preview = await editing.preview_edit(*context_of(interaction), question, typed)
         await show_moderator(interaction, previews.edit_preview(*preview))
 
@@ -99,10 +95,6 @@ class Asking(Feature):
         """
         posted = await asking.repost(*context_of(interaction), question)
         await done(interaction, note(f"✅ #{posted.number} is on its way to the channel again."))
-
-
-def _text(weight: float | None) -> str | None:
-    return None if weight is None else str(weight)
 
 
 @previews.ASK.handler

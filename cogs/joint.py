@@ -51,8 +51,7 @@ class JointQuestions(Feature):
             resolves: When you expect the result. Moderators are reminded then
             tournament: If not the newest running one
         """
-        weighs = None if weight is None else str(weight)
-        typed = TypedQuestion(title, closes, criteria, None, tags, weighs, opens, resolves)
+        typed = TypedQuestion(title, closes, criteria, None, tags, weight, opens, resolves)
         preview = await joint_questions.preview_joint(
             *context_of(interaction),
             (first, second, third or ""),
