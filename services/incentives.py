@@ -49,7 +49,13 @@ class Findings:
 
 def situation_of(db: Db, boards: Boards, tournament: Tournament, now: float) -> Situation:
     """The public state now."""
-    standings, still_open = boards.standings(db, tournament), _unrevealed(db, tournament, now)
+    return _situation_given(db, boards, tournament, _unrevealed(db, tournament, now), now)
+
+
+def _situation_given(
+    db: Db, boards: Boards, tournament: Tournament, still_open: list[StoredQuestion], now: float
+) -> Situation:
+    standings = boards.standings(db, tournament)
     if not tournament.rules.sealed:
         voided, _ = excluded(db, tournament.id)
         visible = {
@@ -151,9 +157,8 @@ def _situation_with_beliefs(
     db: Db, boards: Boards, actor: Actor, which: str | None
 ) -> tuple[Situation, int | None, dict[int, float]]:
     tournament, member = lookup.tournament(db, actor, which), number_of(db, actor)
-    playable = {
-        one.id: one.number for one in _unrevealed(db, tournament, actor.at) if one.is_yes_no
-    }
+    still_open = _unrevealed(db, tournament, actor.at)
+    playable = {one.id: one.number for one in still_open if one.is_yes_no}
     own = (
         []
         if member is None
@@ -163,4 +168,4 @@ def _situation_with_beliefs(
     )
     latest = {playable[entry.question_id]: entry.probabilities for entry in own}
     beliefs = {number: said[YES] for number, said in latest.items() if said is not None}
-    return situation_of(db, boards, tournament, actor.at), member, beliefs
+    return _situation_given(db, boards, tournament, still_open, actor.at), member, beliefs
